@@ -10,17 +10,11 @@ const { Script } = require("node:vm");
 const scripts = new Map();
 const libraries = new Map();
 
-/** All bytecode is read at once, so a command may have a file of its own with only what it runs. */
-function bytecodeOf(filename, command) {
-  const own = `${filename}.${command}.bytecode`;
-  return /^[a-z]+$/.test(command) && existsSync(own) ? own : `${filename}.bytecode`;
-}
-
-function load(filename, command = "") {
+function load(filename) {
   const bytes = Buffer.concat([Buffer.from(wrapper[0]), readFileSync(filename), Buffer.from(wrapper[1])]);
   // The build leaves only ASCII, and long Latin-1 text stays out of the heap.
   const source = bytes.toString("latin1");
-  const bytecode = bytecodeOf(filename, command);
+  const bytecode = `${filename}.bytecode`;
   const script = new Script(source, { filename, cachedData: readFileSync(bytecode) });
   scripts.set(bytecode, script);
 
@@ -46,13 +40,15 @@ function load(filename, command = "") {
  * Most runs end before V8's optimiser catches up. With fewer and smaller jobs it takes a quarter off them. The flags are
  * set once, before any code is hot: V8 aborts the process if an inlining limit changes under a running job.
  */
-function start(filename, command) {
+function start(filename) {
   // V8 refuses bytecode that was made under other flags, so those of Node's modules that every run needs come first.
   for (const name of ["crypto", "os", "perf_hooks", "timers/promises", "tty", "util", "zlib"]) require(`node:${name}`);
   setFlagsFromString("--max-inlined-bytecode-size=60");
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=250");
-  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=200000");
-  load(filename, command);
+  // Nobody sees a pause, and marking in steps costs more in all.
+  setFlagsFromString("--no-incremental-marking");
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=350000");
+  load(filename);
 }
 
 module.exports = { start, scripts };

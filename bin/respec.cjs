@@ -2,4 +2,5 @@
 const { join } = require("node:path");
 const { start } = require("./load.cjs");
 
-start(join(__dirname, "../dist/respec.cjs"), process.argv[2]);
+// A bundle is read whole, so `mine` has one without the code that compares.
+start(join(__dirname, "../dist", process.argv[2] === "mine" ? "mine.cjs" : "respec.cjs"));

@@ -54,7 +54,12 @@ const outdir = resolve(flags.outdir ?? join(root, "dist"));
 if (!flags.outdir) rmSync(outdir, { recursive: true, force: true });
 await bundle({ entryPoints: Object.fromEntries(APART.map((name) => [`lib/${name}`, name])), outdir });
 await bundle({
-  entryPoints: { respec: "src/cli/main.ts", worker: "src/pipeline/worker.ts", library: "src/library/index.ts" },
+  entryPoints: {
+    respec: "src/cli/main.ts",
+    mine: "src/cli/mine-main.ts",
+    worker: "src/pipeline/worker.ts",
+    library: "src/library/index.ts",
+  },
   outdir,
   // Piscina starts its threads from a file of its own.
   external: ["piscina"],
@@ -72,4 +77,4 @@ await bundle({
   external: ["piscina", "probot", "@probot/get-private-key", "pino", "bullmq", "ioredis", "proper-lockfile"],
   plugins: [keepApart],
 });
-saveBytecode(join(outdir, "respec.cjs"));
+saveBytecode(outdir);

@@ -1,7 +1,3 @@
-import { Command, CommanderError } from "commander";
-import manifest from "../../package.json" with { type: "json" };
-import { InputError } from "../model/input-error.ts";
-import { NodeLimitError } from "../packets/decision-diagram.ts";
 import { checkCommand, diffCommand } from "./compare.ts";
 import { dynetkatCommand } from "./dynetkat.ts";
 import { explainCommand } from "./explain.ts";
@@ -10,14 +6,13 @@ import { initCommand } from "./init.ts";
 import { inspectCommand } from "./inspect.ts";
 import { mineCommand } from "./mine.ts";
 import { netkatCommand } from "./netkat.ts";
-import { EXIT, withCommonOptions } from "./options.ts";
-import { warn } from "./output.ts";
+import { runProgram } from "./program.ts";
 import { rolloutCommand } from "./rollout.ts";
 import { serveCommand, workerCommand } from "./serve.ts";
 import { routesCommand, traceCommand } from "./simulate.ts";
 import { verifyCommand } from "./verify.ts";
 
-const COMMANDS = [
+runProgram([
   checkCommand,
   diffCommand,
   explainCommand,
@@ -33,37 +28,4 @@ const COMMANDS = [
   initCommand,
   serveCommand,
   workerCommand,
-];
-
-function exitCodeOf(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
-  if (error instanceof InputError || error instanceof NodeLimitError) {
-    warn(error.message);
-    return EXIT.badInput;
-  }
-  const stack = error instanceof Error && process.env.RESPEC_DEBUG ? error.stack?.split("\n").slice(1) : undefined;
-  warn(
-    `internal error, so nothing was checked: ${error}`,
-    stack ?? ["Run again with RESPEC_DEBUG=1, and report it with that output."],
-  );
-  return EXIT.internal;
-}
-
-// A reader such as `head` may close the pipe early. The status is the one that SIGPIPE gives other programs.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") warn(`the result could not be written: ${error.message}`);
-  process.exit(error.code === "EPIPE" ? 141 : EXIT.internal);
-});
-
-// Leaving at once spares a short run the wait for V8's compiler and the release of its heap.
-process.once("beforeExit", () => process.exit());
-
-const program = new Command("respec")
-  .description(manifest.description)
-  .version(manifest.version)
-  .showHelpAfterError("Add --help for usage.")
-  .exitOverride();
-for (const register of COMMANDS) withCommonOptions(register(program));
-program.parseAsync().catch((error) => {
-  process.exitCode = exitCodeOf(error);
-});
+]);

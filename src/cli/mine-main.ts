@@ -1,0 +1,4 @@
+import { mineCommand } from "./mine.ts";
+import { runProgram } from "./program.ts";
+
+runProgram([mineCommand]);
