@@ -167,7 +167,7 @@ export function applyBounds(graph: ForwardingGraph, ledger: Ledger, k: number, w
   const lastPort = model.enoughToLose([...receivers, ...exits].map((port) => network.ports[port]));
   const limits = limitsOf(ledger, cuts, Math.min(lastPort, k + 1), k);
   for (const node of final) ledger.close(node, grade(limits[node], "bounds"));
-  const bounds: Bounds = { ways, limits, followers: [], series: undefined };
+  const bounds: Bounds = { ways, limits, followers: [], onePath: undefined, series: undefined };
   const open = ledger.openSources();
   if (open.length === 0) return bounds;
 

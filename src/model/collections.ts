@@ -21,6 +21,12 @@ export function memo<Key, Value>(known: Map<Key, Value>, key: Key, make: () => V
   return value;
 }
 
+/**
+ * `{ ...base, ...more }`. On Node 20, a literal that starts with a spread and then adds a field gives each object a hidden
+ * class of its own, which slows all code that reads it. A literal that starts with a field does not.
+ */
+export const merged = <Base extends object, More>(base: Base, more: More): Base & More => Object.assign({}, base, more);
+
 /** The first index at which `holds`, or the length. It must hold of all that follow. */
 export function firstWhere<Value>(values: readonly Value[], holds: (value: Value) => boolean): number {
   let low = 0;

@@ -79,7 +79,7 @@ export function buildIsisGraph({ nodes, arcs }: Topology, family: Family): IsisG
   }
   const placed = (end: IsisEnd | undefined): End | undefined => {
     const router = end && byProcess.get(end.process);
-    return router && { ...end, router };
+    return router && { router, ...end };
   };
   /** In IPv6's own topology, and in the shared one. */
   const known = new Map<Port, (End | undefined)[]>();

@@ -109,7 +109,7 @@ async function loadScope(tree: Tree, scope: Scope, entries: readonly TreeEntry[]
       candidates.map(({ entry }) => entry),
       scope,
     );
-    return candidates.map((candidate, index) => ({ ...candidate, parsed: parsed[index] }));
+    return candidates.map((candidate, index) => ({ parsed: parsed[index], ...candidate }));
   };
 
   const declared = scope.networks;

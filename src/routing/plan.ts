@@ -136,7 +136,7 @@ export class Planner {
     const floorsAt = (node: number, except?: ProtocolPlan) =>
       protocols.flatMap((plan) => (plan !== except && plan.floor[node] < UNREACHABLE ? plan.floor[node] : []));
     const contested = protocols
-      .flatMap((into) => into.readers.map((reader) => ({ ...reader, into })))
+      .flatMap((into) => into.readers.map((reader) => ({ into, ...reader })))
       .filter(({ node, takesDynamic }) => {
         const dynamicFloor = Math.min(UNREACHABLE, ...floorsAt(node));
         const hidden = local.get(node)?.some((route) => isSteady(route) && route.distance <= dynamicFloor);

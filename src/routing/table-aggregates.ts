@@ -79,7 +79,7 @@ export function aggregatePlanner({ nodes, prefixes }: Network, planOf: PlanOf): 
       if (!test) return [];
       const rivals = nested.flatMap((one) => (isInside(known.prefix, one.prefix) && testOf(one, known.prefix)) || []);
       const addsPath = inherits && learnt.some((type) => WITH_PATH.includes(type));
-      return rivals.some(takesAll) ? [] : { ...test, known, rivals, addsPath };
+      return rivals.some(takesAll) ? [] : { known, rivals, addsPath, ...test };
     });
     // One that is always there stands for all that add nothing to the path.
     const steady = parts.find(

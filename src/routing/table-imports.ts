@@ -49,7 +49,7 @@ export function importPlanner({ nodes }: Network): ProtocolPlanner | undefined {
           ...setsOf(transfer).flatMap((set) => (set.kind === "distance" ? set.value : [])),
         );
         const types = config.types.filter((type) => possible.includes(type));
-        return { ...selector, types, transfer, from, to, floor, takesDynamic: dynamic.length > 0 };
+        return { transfer, from, to, floor, takesDynamic: dynamic.length > 0, ...selector, types };
       });
       if (rules.length === 0) return undefined;
       const floor = new Uint8Array(nodes.length).fill(UNREACHABLE);

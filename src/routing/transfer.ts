@@ -42,8 +42,12 @@ export function specialise(policies: readonly RoutePolicy[], known: Known): Tran
   return transfer;
 }
 
-export const specialiseFor = (policies: readonly RoutePolicy[], prefix: Prefix, known?: Known): Transfer | undefined =>
-  specialise(policies, { ...known, lists: (list) => listsPrefix(list, prefix) });
+export const specialiseFor = (
+  policies: readonly RoutePolicy[],
+  prefix: Prefix,
+  known?: Omit<Known, "lists">,
+): Transfer | undefined =>
+  specialise(policies, { lists: (list) => listsPrefix(list, prefix), types: known?.types, nodeOf: known?.nodeOf });
 
 /** For a policy that matches on prefixes only. */
 export const permitsPrefix = (policy: RoutePolicy, prefix: Prefix): boolean =>

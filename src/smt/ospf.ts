@@ -113,13 +113,13 @@ export class OspfSource implements Source {
     const loopback = this.ownHostAt(router);
     if (loopback) return [{ when: TRUE, value: onto(loopback) }];
     const descent = hasNoBorders(this.targets.graph) ? this : undefined;
-    const hops: Hop[] = (this.internal?.arcs(router) ?? []).map((arc) => ({ ...arc, descent }));
+    const hops: Hop[] = (this.internal?.arcs(router) ?? []).map((arc) => ({ descent, ...arc }));
     const externals = this.externalsAt(router);
     for (const boundary of this.heardBy(router)) {
       const chosen = circuit.some(externals.filter(({ value }) => value.boundary === boundary));
       // The sender does not follow its own route, and may take a worse one.
       for (const arc of circuit.given(chosen, this.treeToSender(boundary).arcs(router)))
-        hops.push({ ...arc, descent: simulator.headOf[arc.value] === boundary.router.node.id ? undefined : descent });
+        hops.push({ descent: simulator.headOf[arc.value] === boundary.router.node.id ? undefined : descent, ...arc });
     }
     return router.process.multipath ? hops : firstOf(circuit, hops);
   }

@@ -165,11 +165,11 @@ export class OriginFinder {
     const learnt = hidden ? NONE : dynamicTypesAt(presence, node.id, "bgp");
     const nodeOf = (vrf: string) => siblingIn(this.network.nodes, node, vrf)?.id;
     const rules: BgpRule[] = [];
-    const add = (policies: readonly RoutePolicy[], selector: Omit<BgpRule, "transfer">) => {
-      const rule = { ...selector, family: familyOf(prefix.address) };
+    const add = (policies: readonly RoutePolicy[], selector: Omit<BgpRule, "transfer" | "family">) => {
+      const rule = { family: familyOf(prefix.address), ...selector };
       const finds = rule.always || takesAny(rule, learnt) || local.some((route) => takes(rule, route));
       const transfer = finds && specialiseFor(policies, prefix, { nodeOf });
-      if (transfer) rules.push({ ...rule, transfer });
+      if (transfer) rules.push({ transfer, ...rule });
     };
     for (const { node: owner, network } of known.networks) {
       const { policies, always, fresh } = network;

@@ -152,8 +152,8 @@ export function externalOrigins(router: IsisRouter, prefix: Prefix, presence: Pr
     );
     if (live.length === 0) return origins;
     return origins.concat({
-      ...base,
       kind: "redistributed",
+      ...base,
       marks: live.flatMap(({ transfer, marks }) =>
         marksAfter(transfer, marks).map((one) => marksSent(router, level, one)),
       ),

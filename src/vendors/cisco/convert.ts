@@ -47,7 +47,7 @@ export function convert(platform: Platform, config: CiscoConfig, file: string, r
   const { ospf, isis, interfaces: linkState } = convertLinkState(conversion);
   const eigrp = whereEnabled(conversion, "eigrp", convertEigrp(conversion));
   const rip = whereEnabled(conversion, "rip", convertRip(conversion));
-  const protocols = { ...linkState, eigrp: eigrp.interfaces, rip: rip.interfaces };
+  const protocols = { eigrp: eigrp.interfaces, rip: rip.interfaces, ...linkState };
   const interfaces = convertInterfaces(conversion, protocols);
   const staticRoutes = convertStaticRoutes(conversion);
   const processes = [ospf.processes, isis.processes, eigrp.processes, rip.processes];

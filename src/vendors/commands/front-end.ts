@@ -1,4 +1,5 @@
 /** The three ways into a dialect: a text to a device, a text to statements, and statements to a device. */
+import { merged } from "../../model/collections.ts";
 import type { Device, Gap } from "../../model/device.ts";
 import type { Statement } from "../../model/statement.ts";
 import type { Dialect, Remarks } from "./dialect.ts";
@@ -26,11 +27,10 @@ function interpret<Config>(
   };
   const converted = dialect.convert(config, file, remarks);
   const distinct = new Map([...parseGaps, ...lateGaps].map((gap) => [`${gap.line} ${gap.reason}`, gap]));
-  const device: Device = {
-    ...converted,
+  const device: Device = merged(converted, {
     vendor: dialect.vendor,
     gaps: [...distinct.values()].sort((a, b) => a.line - b.line),
-  };
+  });
   return { device, interpreter, lateGaps, doubts };
 }
 

@@ -66,7 +66,7 @@ const removalByNumber = (): Command<CiscoAcl> =>
 export function aclMode(read: EntryReader, others: () => Command<CiscoAcl>[] = () => []): Mode<CiscoAcl> {
   const edit = (permit: boolean) => (words: Words, acl: CiscoAcl) => {
     words.entryOf("entry", words.index);
-    const entry = { ...forFamily(acl.family, words, () => read(words, acl.extended)), permit, line: words.line };
+    const entry = { permit, line: words.line, ...forFamily(acl.family, words, () => read(words, acl.extended)) };
     // IOS's IPv6 entries may end with their number.
     words.entryOf("entry", words.index);
     if (words.negated) acl.entries.remove(entry);

@@ -1,4 +1,5 @@
 /** What a VRF takes from the process and its platform, and a neighbour from its group and templates. */
+import { merged } from "../../../model/collections.ts";
 import { DEFAULT_VRF } from "../../../model/device.ts";
 import type { Family } from "../../../packets/address.ts";
 import type { Conversion } from "../convert.ts";
@@ -18,11 +19,10 @@ export interface BgpConversion extends Conversion {
 
 export function withSettings(conversion: Conversion, scope: CiscoBgpScope, family: AddressFamily): BgpConversion {
   const { traits } = conversion.platform.bgp;
-  const settings = {
-    ...traits.defaults,
-    ...traits.familyDefaults?.[family],
-    ...traits.defaultsOf?.(conversion.config),
-  };
+  const settings = merged(
+    merged(traits.defaults, traits.familyDefaults?.[family]),
+    traits.defaultsOf?.(conversion.config),
+  );
   if (scope.vrf !== DEFAULT_VRF) overlay<object>(settings, traits.vrfDefaults);
   const root = scope.process.scopes.get(DEFAULT_VRF);
   for (const layer of root && root !== scope ? [root, root.families.get(family)] : []) {
@@ -30,7 +30,7 @@ export function withSettings(conversion: Conversion, scope: CiscoBgpScope, famil
   }
   overlay<object>(overlay<object>(settings, scope), scope.families.get(family));
   const policies = conversion.policies.of(CARRIES[family].families[0]);
-  return { ...conversion, policies, traits, scope, family, settings, asn: scope.asn ?? scope.process.asn };
+  return merged(conversion, { policies, traits, scope, family, settings, asn: scope.asn ?? scope.process.asn });
 }
 
 /** Whether a VRF's iBGP routes may be redistributed, where a line or a VRF's default says. */

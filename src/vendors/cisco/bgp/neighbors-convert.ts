@@ -55,8 +55,8 @@ function convertSession(context: BgpConversion, peer: CiscoPeer, own: PeerSettin
   const hops = typeof securedHops === "number" ? securedHops : (own.multihop ?? (internal ? 255 : 1));
   const secured = securedHops !== undefined && securedHops !== false;
   const neighbor: Draft<BgpNeighbor> = {
-    ...place,
     line,
+    ...place,
     remoteAs,
     ttl: internal || secured ? 255 : hops,
     mustBeConnected: !internal && hops <= 1 && !(own.skipsConnectedCheck ?? settings.skipsConnectedCheck),

@@ -65,8 +65,8 @@ function convertRedistribution(
     family === 4 && config.majorVersion !== undefined && config.majorVersion < (traits.classfulBefore ?? 0);
   return [
     {
-      ...routesOf(conversion, rule, { protocol: "ospf", vrf, family, redistributions }),
       policies,
+      ...routesOf(conversion, rule, { protocol: "ospf", vrf, family, redistributions }),
       metric: metric ?? (rule.protocol === "bgp" ? traits.bgpMetric : traits.metric),
       metricType: rule.metricType ?? 2,
       tag: rule.tag ?? 0,

@@ -68,8 +68,8 @@ export const processesOf = (config: CiscoConfig, family: Family): CiscoOspf[] =>
 
 export const ospfIn = (config: CiscoConfig, name: OspfName, line: number, parent?: CiscoOspf): CiscoOspf =>
   memo(config.ospf, ospfKey(name), () => ({
-    ...name,
     config,
+    ...name,
     line,
     parent,
     networks: new Map(),

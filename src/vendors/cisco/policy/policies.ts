@@ -1,5 +1,5 @@
 /** Gives the protocols the policies and lists that their lines name. */
-import { memo } from "../../../model/collections.ts";
+import { memo, merged } from "../../../model/collections.ts";
 import type { MatchList, PrefixEntry, RouteMatch, RoutePolicy } from "../../../model/route-policy.ts";
 import type { Family } from "../../../packets/address.ts";
 import type { Remarks } from "../../commands/dialect.ts";
@@ -107,7 +107,7 @@ export class Policies {
     return memo(this.#compiled, `${use.source} ${use.into} ${use.vrf} ${name}`, () => {
       expansion.startPolicy();
       try {
-        return { name, line, ...traits.language.compile(reference, { ...this.#shared, ...use }) };
+        return { name, line, ...traits.language.compile(reference, merged(this.#shared, use)) };
       } catch (error) {
         if (!(error instanceof ExpansionLimit)) throw error;
         remarks.gap(line, error.message);

@@ -66,7 +66,7 @@ export function editEntry<Entry>(
     return;
   }
   const permit = action ?? words.keyword("permit", "deny") === "permit";
-  const entry = { ...read(words), permit, line: words.line };
+  const entry = { permit, line: words.line, ...read(words) };
   words.end();
   if (words.negated) list().remove(entry);
   else list().add(sequenceNumber, entry);

@@ -166,6 +166,6 @@ function advertisedPaths(config: CiscoConfig, name: string): number | undefined 
 
 export const routeMaps = (maps: RouteMapTraits): PolicyLanguage => ({
   lineOf: (config, name) => config.routeMaps.get(name)?.line,
-  compile: (reference, context) => compile(reference, { ...context, maps }),
+  compile: (reference, context) => compile(reference, { maps, ...context }),
   advertisedPaths,
 });

@@ -33,7 +33,7 @@ export function editSet(words: Words, clause: CiscoClause, key: string, read: Se
     words.skip();
     return;
   }
-  const sets = [read(words)].flat().map((change): CiscoSet => ({ ...change, line: words.line }));
+  const sets = [read(words)].flat().map((change): CiscoSet => ({ line: words.line, ...change }));
   words.end();
   const earlier = clause.sets.get(key);
   if (earlier && repeat === "unknown" && meaningOf(earlier) !== meaningOf(sets)) {

@@ -61,7 +61,7 @@ function numberedEntry(words: Words, config: CiscoConfig): void {
   if (!extended && !standard) words.reject("an ACL for a protocol other than IPv4");
   if (action === "dynamic") words.reject("a reflexive or dynamic ACL");
   if (!action) words.expected("permit, deny or remark");
-  const entry = { ...readEntry(words, extended), permit: action === "permit", line: words.line };
+  const entry = { permit: action === "permit", line: words.line, ...readEntry(words, extended) };
   obtainAcl(words, config, name, extended).entries.add(undefined, entry);
 }
 

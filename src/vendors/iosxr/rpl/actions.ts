@@ -124,4 +124,4 @@ function readChanges(words: Words, names: Names): Change[] {
 }
 
 export const readAction = (words: Words, names: Names): RouteSet[] =>
-  readChanges(words, names).map((change) => ({ ...change, line: words.line }));
+  readChanges(words, names).map((change) => ({ line: words.line, ...change }));

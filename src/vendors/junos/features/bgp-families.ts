@@ -139,11 +139,11 @@ export function convertFamily(
   return {
     family,
     ...(plane && { plane }),
-    importPolicies: policies.chain(settings, "import", { ...use, direction: "import", accepts: true }),
+    importPolicies: policies.chain(settings, "import", { direction: "import", accepts: true, ...use }),
     exportPolicies: [
       ...presets(conversion, settings, internal),
       ...(applies
-        ? policies.chain(settings, "export", { ...use, direction: "export", accepts: plane ? true : BGP_TYPES })
+        ? policies.chain(settings, "export", { direction: "export", accepts: plane ? true : BGP_TYPES, ...use })
         : []),
     ],
     reflectorClient: internal && settings.has("cluster"),

@@ -82,8 +82,8 @@ function convertNeighbor(
   const password = passwordOf(conversion, settings);
   const clusterId = internal ? values.identifier(settings.get("cluster")) : undefined;
   const neighbor: BgpNeighbor = {
-    ...end,
     line: node.line,
+    ...end,
     remoteAs,
     ...(localAs && { localAs }),
     ...(sourceAddress !== undefined && { sourceAddress }),

@@ -2,7 +2,7 @@
  * Flattens a chain of policies into one `RoutePolicy`. A policy ends in accept, reject or "next policy", and the
  * protocol's default policy ends the chain. Each chain converts once for each way that it is used.
  */
-import { memo } from "../../../model/collections.ts";
+import { memo, merged } from "../../../model/collections.ts";
 import type { RouteMatch, RoutePolicy } from "../../../model/route-policy.ts";
 import type { Reading } from "../conversion.ts";
 import type { Node } from "../syntax/tree.ts";
@@ -138,7 +138,7 @@ export class Policies {
     const chains = memo(
       this.#byUse,
       key,
-      () => new Chains({ ...this.#reading, lists: this.lists, use, hasEvpn: this.#hasEvpn }),
+      () => new Chains(merged(this.#reading, { lists: this.lists, use, hasEvpn: this.#hasEvpn })),
     );
     const policy = chains.convert(holder.all(keyword), holder.line);
     const [first] = policy.clauses;

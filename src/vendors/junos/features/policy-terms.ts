@@ -70,12 +70,12 @@ export function readTerm(
   const matches = subroutine ? [...conditions, subroutine] : conditions;
   const line = term.keyword === "term" ? term.line : (term.get("from") ?? term.get("then") ?? term).line;
   const selections = selectionsOf(setting, term, walkup);
-  if (!selections) return [{ ...readActions(setting, term.get("then")), matches, line }];
+  if (!selections) return [{ line, matches, ...readActions(setting, term.get("then")) }];
   return selections
     .filter(([lists]) => lists.length > 0)
     .map(([lists, actions]) => ({
-      ...readActions(setting, actions),
-      matches: [{ kind: "prefix", lists, line: term.get("from")?.line ?? line }, ...matches],
       line: actions?.keyword === "then" ? line : (actions?.line ?? line),
+      matches: [{ kind: "prefix", lists, line: term.get("from")?.line ?? line }, ...matches],
+      ...readActions(setting, actions),
     }));
 }
