@@ -8,6 +8,7 @@ import type { Support } from "../routing/support.ts";
 
 /** In place of the only wire of an arc. */
 export const SEVERAL_WIRES = -1;
+const UNUSED = -2;
 
 /**
  * Finds the wires and risks without which a node keeps some of its paths, in a forwarding graph where all of them
@@ -23,6 +24,10 @@ export class Bottlenecks {
   private readonly load: Int32Array;
   private readonly seen: Int32Array;
   private readonly used = new IntList();
+  /** Those of `used` that lead to a node are `firstIn[node]`, `nextIn` of that, and so on up to -1. */
+  private readonly firstIn: Int32Array;
+  private readonly nextIn: Int32Array;
+  private readonly tailOf: Int32Array;
   private readonly loaded = new IntList();
   private readonly reached = new IntList();
   private run = 0;
@@ -33,7 +38,7 @@ export class Bottlenecks {
 
   /** One serves all classes of a simulator. */
   constructor(
-    { network, scenario }: Simulator,
+    { network, scenario, backwards }: Simulator,
     private readonly soleWire: Int32Array,
   ) {
     this.scenario = scenario;
@@ -42,6 +47,9 @@ export class Bottlenecks {
     this.widenedIn = new Int32Array(network.arcs.length);
     this.load = new Int32Array(network.wires.length);
     this.seen = new Int32Array(network.nodes.length);
+    this.firstIn = new Int32Array(network.nodes.length).fill(-1);
+    this.nextIn = new Int32Array(network.arcs.length).fill(UNUSED);
+    this.tailOf = backwards.heads;
   }
 
   /**
@@ -56,6 +64,11 @@ export class Bottlenecks {
     let width = 0;
     for (let i = graph.first[source]; balances && i < graph.last[source]; i++) {
       width = Math.max(width, this.capacity(graph.hops.items[i]));
+    }
+    // An arc that all paths cross would stop the flow by itself.
+    for (let node = source; node !== graph.size; node = graph.after(node)) {
+      const arc = graph.hops.items[graph.first[node]];
+      if (arc >= 0 && graph.last[node] === graph.first[node] + 1) this.widenedIn[arc] = this.run;
     }
     for (let left = more + 1 + width; left > 0; ) {
       this.visit++;
@@ -85,25 +98,28 @@ export class Bottlenecks {
 
   /** Sends at most `amount` along one path, and returns how much. */
   private augment(node: number, amount: number): number {
-    const { graph, flow, seen } = this;
-    seen[node] = this.visit;
+    const { graph, flow, seen, visit, firstIn, nextIn } = this;
+    seen[node] = visit;
     this.reached.push(node);
-    for (let i = graph.first[node]; i < graph.last[node]; i++) {
+    for (let i = graph.first[node], end = graph.last[node]; i < end; i++) {
       const arc = graph.hops.items[i];
       if (arc < 0) return amount;
-      const room = seen[graph.headOf[arc]] === this.visit ? 0 : this.capacity(arc) - flow[arc];
-      const sent = room > 0 ? this.augment(graph.headOf[arc], Math.min(amount, room)) : 0;
+      const head = graph.headOf[arc];
+      const room = seen[head] === visit ? 0 : this.capacity(arc) - flow[arc];
+      const sent = room > 0 ? this.augment(head, Math.min(room, amount)) : 0;
       if (sent === 0) continue;
-      if (flow[arc] === 0) this.used.push(arc);
+      if (nextIn[arc] === UNUSED) {
+        this.used.push(arc);
+        nextIn[arc] = firstIn[head];
+        firstIn[head] = arc;
+      }
       flow[arc] += sent;
       return sent;
     }
     // Back along an arc that has flow.
-    for (let i = 0; i < this.used.size; i++) {
-      const arc = this.used.items[i];
-      if (graph.headOf[arc] !== node || flow[arc] === 0) continue;
-      const tail = graph.forwarding.simulator.backwards.heads[arc];
-      const sent = seen[tail] === this.visit ? 0 : this.augment(tail, Math.min(amount, flow[arc]));
+    for (let arc = firstIn[node]; arc >= 0; arc = nextIn[arc]) {
+      const tail = this.tailOf[arc];
+      const sent = flow[arc] === 0 || seen[tail] === visit ? 0 : this.augment(tail, Math.min(amount, flow[arc]));
       flow[arc] -= sent;
       if (sent > 0) return sent;
     }
@@ -138,6 +154,8 @@ export class Bottlenecks {
     if (this.hasRisks) this.addOverloadedRisks(source, support);
     while (used.size > 0) {
       const arc = used.pop();
+      this.nextIn[arc] = UNUSED;
+      this.firstIn[this.graph.headOf[arc]] = -1;
       if (flow[arc] === 0) continue;
       if (this.soleWire[arc] !== SEVERAL_WIRES) this.addLoad(this.soleWire[arc], flow[arc]);
       else for (const { id } of scenario.pathOf(arc)) this.addLoad(id, flow[arc]);
@@ -159,7 +177,7 @@ export class Bottlenecks {
     const { model, topology } = this.scenario;
     const risksAt = ({ id }: Wire) => model.risksAt(id);
     const loads = new Map<Risk, number>();
-    for (const arc of new Set(this.used.toArray())) {
+    for (const arc of this.used.toArray()) {
       const { id, router } = topology.arcs[arc].from.node;
       for (const risk of new Set(this.scenario.pathOf(arc).flatMap(risksAt))) {
         // What leaves a router was counted as it came in.

@@ -1,6 +1,5 @@
 import type { ForwardingGraph } from "../policies/forwarding-graph.ts";
 import { type Claim, ISOLATION, LOAD_BALANCING, REACHABILITY } from "../policies/policy.ts";
-import { IntList } from "../routing/int-list.ts";
 import type { Grade } from "./result.ts";
 
 /** The policies of one class, and which of them are still open. */
@@ -14,12 +13,15 @@ export class Ledger {
     readonly first: Int32Array,
     readonly claims: Int32Array,
   ) {
-    this.grades = new Uint8Array(claims.length);
-    this.open = new Int32Array(claims.length);
-    this.openCount = new Int32Array(first.length - 1);
-    for (let i = 0; i < claims.length; i++) this.open[i] = i;
-    for (let source = 0; source < this.openCount.length; source++)
-      this.openCount[source] = first[source + 1] - first[source];
+    const count = claims.length;
+    const sources = first.length - 1;
+    const open = new Int32Array(count);
+    const openCount = new Int32Array(sources);
+    for (let i = 0; i < count; i++) open[i] = i;
+    for (let source = 0; source < sources; source++) openCount[source] = first[source + 1] - first[source];
+    this.grades = new Uint8Array(count);
+    this.open = open;
+    this.openCount = openCount;
   }
 
   /** All that holds in every stable state of the graph's scenario. `candidates` says, by router, which may be waypoints. */
@@ -27,7 +29,7 @@ export class Ledger {
     const { trafficClass } = graph.forwarding;
     const { routerOf, sources: count } = graph;
     const first = new Int32Array(count + 1);
-    const claims = new IntList();
+    const claims: Claim[] = [];
     /** By router, the last source that it cannot be a waypoint for, or `count` if for none. */
     const barredFor = new Int32Array(count).fill(-1);
     for (let router = 0; candidates && router < count; router++) if (!candidates[router]) barredFor[router] = count;
@@ -38,17 +40,12 @@ export class Ledger {
       else if (graph.holds(source, ISOLATION)) claims.push(ISOLATION);
       if (paths > 0 && !trafficClass.attached.includes(source)) {
         if (paths > 1) claims.push(LOAD_BALANCING);
-        const { items, size } = graph.waypointsOf(source);
-        for (let i = 0; i < size; i++) {
-          const router = items[i];
-          if (barredFor[router] >= source || router === routerOf[source]) continue;
-          barredFor[router] = source;
-          claims.push(router);
-        }
+        if (barredFor[routerOf[source]] < source) barredFor[routerOf[source]] = source;
+        graph.addWaypoints(source, barredFor, claims);
       }
-      first[source + 1] = claims.size;
+      first[source + 1] = claims.length;
     }
-    let ledger = new Ledger(first, claims.items.slice(0, claims.size));
+    let ledger = new Ledger(first, new Int32Array(claims));
     while (graph.forwarding.scenario.nextState()) ledger = ledger.keeping(graph);
     return ledger;
   }

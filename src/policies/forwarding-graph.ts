@@ -3,6 +3,7 @@ import { memo } from "../model/collections.ts";
 import type { Forwarding } from "../routing/forwarding.ts";
 import { DELIVERED, HopList } from "../routing/hops.ts";
 import { IntList } from "../routing/int-list.ts";
+import type { Scenario } from "../routing/scenario.ts";
 import { type Claim, ISOLATION, LOAD_BALANCING, REACHABILITY } from "./policy.ts";
 
 export class ForwardingGraph {
@@ -17,6 +18,7 @@ export class ForwardingGraph {
   readonly sources: number;
   readonly routerOf: Int32Array;
 
+  private readonly scenario: Scenario;
   private epoch = 0;
   private readonly sink: number;
   private readonly loadedIn: Int32Array;
@@ -31,7 +33,6 @@ export class ForwardingGraph {
   private readonly crossed: Int32Array;
   private marks = 0;
   private markedFor = -1;
-  private readonly waypoints = new IntList();
   /** With stages, by node, the routers that all of its paths cross after it. */
   private readonly beyond = new Map<number, readonly number[]>();
 
@@ -41,6 +42,7 @@ export class ForwardingGraph {
     private readonly ties = false,
   ) {
     const { network, simulator, steering } = forwarding;
+    this.scenario = forwarding.scenario;
     this.size = this.sink = (steering?.vertices ?? network.nodes).length;
     this.sources = steering?.sources ?? this.size;
     this.headOf = steering ? Int32Array.from(steering.vertices.keys()) : simulator.headOf;
@@ -68,59 +70,70 @@ export class ForwardingGraph {
 
   /** 0 unless every path delivers; otherwise 1, or 2 for two paths and more. */
   paths(node: number): number {
-    this.catchUp();
-    return this.count(node);
+    if (this.epoch !== this.scenario.epoch) this.catchUp();
+    return this.countedIn[node] === this.epoch ? this.counts[node] : this.count(node);
   }
 
-  /** The routers that all of the node's paths cross, in order and perhaps twice, until the next call. It must have `paths`. */
-  waypointsOf(source: number): IntList {
-    const { waypoints, dominator } = this;
-    waypoints.size = 0;
-    if (this.forwarding.steering) for (const router of this.routersBeyond(source)) waypoints.push(router);
-    else
-      for (let node = dominator[source]; node !== this.sink; node = dominator[node])
-        waypoints.push(this.routerOf[node]);
-    return waypoints;
+  /** The nearest node that all of this one's paths cross, or `size`. It must have `paths`. */
+  after(node: number): number {
+    return this.dominator[node];
+  }
+
+  /**
+   * Appends the routers that all of the node's paths cross, in order, if their number in `barred` is below the node's.
+   * It raises that number, so each comes once. The node must have `paths`.
+   */
+  addWaypoints(source: number, barred: Int32Array, waypoints: number[]): void {
+    const { dominator, routerOf, sink } = this;
+    const steered = this.forwarding.steering && this.routersBeyond(source);
+    for (let i = 0, node = dominator[source]; steered ? i < steered.length : node !== sink; i++) {
+      const router = steered ? steered[i] : routerOf[node];
+      node = dominator[node];
+      if (barred[router] >= source) continue;
+      barred[router] = source;
+      waypoints.push(router);
+    }
   }
 
   load(node: number): void {
-    this.catchUp();
+    if (this.epoch !== this.scenario.epoch) this.catchUp();
     if (this.loadedIn[node] !== this.epoch) this.fetch(node);
   }
 
   private fetch(node: number): void {
     this.loadedIn[node] = this.epoch;
     const { hops, forwarding } = this;
-    this.first[node] = hops.size;
+    const start = hops.size;
     if (forwarding.steering) forwarding.steering.route(node, hops);
     else {
       forwarding.route(node, hops, this.ties);
-      for (let i = this.first[node]; i < hops.size; i++) hops.items[i] = forwarding.outcome(hops.items[i]);
+      const { items, size } = hops;
+      for (let i = start; i < size; i++)
+        if (items[i] < 0 || forwarding.isFiltered) items[i] = forwarding.outcome(items[i]);
     }
+    this.first[node] = start;
     this.last[node] = hops.size;
   }
 
   private catchUp(): void {
-    if (this.epoch === this.forwarding.scenario.epoch) return;
-    this.epoch = this.forwarding.scenario.epoch;
+    this.epoch = this.scenario.epoch;
     this.hops.size = 0;
     this.markedFor = -1;
     if (this.beyond.size > 0) this.beyond.clear();
   }
 
   private count(node: number): number {
-    const { counts, dominator, depth } = this;
-    if (this.countedIn[node] === this.epoch) return counts[node];
-    this.countedIn[node] = this.epoch;
+    const { counts, dominator, depth, countedIn, epoch, hops } = this;
+    countedIn[node] = epoch;
     // A path that comes back here is a loop, and finds 0.
     counts[node] = 0;
-    if (this.loadedIn[node] !== this.epoch) this.fetch(node);
+    if (this.loadedIn[node] !== epoch) this.fetch(node);
     let total = 0;
     let common = -1;
-    for (let i = this.first[node]; i < this.last[node]; i++) {
-      const hop = this.hops.items[i];
+    for (let i = this.first[node], end = this.last[node]; i < end; i++) {
+      const hop = hops.items[i];
       let next = hop >= 0 ? this.headOf[hop] : this.sink;
-      const paths = hop >= 0 ? this.count(next) : hop === DELIVERED ? 1 : 0;
+      const paths = hop < 0 ? Number(hop === DELIVERED) : countedIn[next] === epoch ? counts[next] : this.count(next);
       if (paths === 0) return 0;
       total += paths;
       if (common < 0) common = next;
@@ -131,8 +144,9 @@ export class ForwardingGraph {
     }
     dominator[node] = common;
     depth[node] = depth[common] + 1;
-    counts[node] = total > 1 ? 2 : 1;
-    return counts[node];
+    const paths = total > 1 ? 2 : 1;
+    counts[node] = paths;
+    return paths;
   }
 
   private markWaypoints(source: number): void {

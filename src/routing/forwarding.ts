@@ -20,6 +20,8 @@ export class Forwarding {
   readonly lookup: Lookup;
   /** By arc. */
   readonly blocked: Uint8Array;
+  /** Whether any arc is blocked. */
+  readonly isFiltered: boolean;
   /** For a class with stages. `route` and `outcome` then speak only of the tables, and of packets as they start. */
   readonly steering: Steering | undefined;
   private readonly marks: Uint8Array;
@@ -39,6 +41,7 @@ export class Forwarding {
     this.lookup = lookup;
     this.blocked = new Uint8Array(network.arcs.length);
     for (const arc of trafficClass.blockedArcs) this.blocked[arc] = 1;
+    this.isFiltered = trafficClass.blockedArcs.length > 0;
     this.receivers = trafficClass.receivers.map((port) => network.ports[port]);
     this.mayReceive = new Uint8Array(network.nodes.length);
     for (const { node } of this.receivers) this.mayReceive[node.id] = 1;
@@ -51,8 +54,9 @@ export class Forwarding {
     const start = hops.size;
     if (this.mayReceive[node] && this.receiverAt(node)) hops.push(DELIVERED);
     else this.lookup.forward(node, hops, ties);
-    if (hops.size === start) hops.push(NO_ROUTE);
-    else if (hops.size > start + 1) dropRepeats(hops, start, this.marks);
+    const count = hops.size - start;
+    if (count === 0) hops.push(NO_ROUTE);
+    else if (count > 1) dropRepeats(hops, start, this.marks);
   }
 
   /** What comes of a hop: the arc that the packets cross, or how they end. */

@@ -3,6 +3,7 @@ export class Heap {
   size = 0;
   /** A key, then its value. */
   private items = new Int32Array(16);
+  private capacity = 16;
 
   get lowest(): number {
     return this.items[0];
@@ -10,8 +11,9 @@ export class Heap {
 
   offer(key: number, value: number): void {
     let at = 2 * this.size++;
-    if (at === this.items.length) {
-      const larger = new Int32Array(4 * at);
+    if (at === this.capacity) {
+      this.capacity *= 4;
+      const larger = new Int32Array(this.capacity);
       larger.set(this.items);
       this.items = larger;
     }

@@ -2,14 +2,19 @@
 export class IntList {
   items = new Int32Array(16);
   size = 0;
+  private capacity = 16;
 
   push(value: number): void {
-    if (this.size === this.items.length) {
-      const larger = new Int32Array(this.size * 2);
-      larger.set(this.items);
-      this.items = larger;
-    }
-    this.items[this.size++] = value;
+    const at = this.size++;
+    if (at === this.capacity) this.grow();
+    this.items[at] = value;
+  }
+
+  private grow(): void {
+    this.capacity *= 4;
+    const larger = new Int32Array(this.capacity);
+    larger.set(this.items);
+    this.items = larger;
   }
 
   pop(): number {

@@ -33,7 +33,8 @@ export class Lookup {
   }
 
   private forwardOne(node: number, hops: HopList, ties: boolean): void {
-    for (let i = 0; i < this.tables.length; i++) if (this.tables[i].forward(node, hops, ties)) return;
+    const { tables } = this;
+    for (let i = 0; i < tables.length; i++) if (tables[i].forward(node, hops, ties)) return;
   }
 
   private supportOne(node: number, support: Support, except?: RouteSource): void {

@@ -14,6 +14,7 @@ import {
   type RouteSource,
   UNREACHABLE,
 } from "./route-source.ts";
+import type { Scenario } from "./scenario.ts";
 import type { Support } from "./support.ts";
 
 /** A node's route in one round of a cycle. */
@@ -49,6 +50,7 @@ export class PrefixTable implements Contributor {
   readonly protocols: readonly Protocol[];
   /** BGP, where the table follows it through its stable states. */
   readonly disputed: BgpRoutes | undefined;
+  private readonly scenario: Scenario;
   private readonly local: LocalRoutes | undefined;
   /** By source. */
   private readonly groups: readonly (Group | undefined)[];
@@ -67,6 +69,7 @@ export class PrefixTable implements Contributor {
     readonly plan: PrefixPlan,
     everyState = false,
   ) {
+    this.scenario = context.scenario;
     this.local = plan.local.size > 0 ? new LocalRoutes(context, plan.prefix, plan.local) : undefined;
     const entangled = plan.protocols.map((one) => plan.entangled.includes(one));
     this.protocols = plan.protocols.map((one, i) =>
@@ -101,7 +104,7 @@ export class PrefixTable implements Contributor {
 
   /** One turn of the node's cycle, where its route never settles. Call `select` first. */
   cycleAt(node: number): readonly Phase[] | undefined {
-    return this.flappingIn === this.context.scenario.epoch ? this.flapping?.get(node) : undefined;
+    return this.flappingIn === this.scenario.epoch ? this.flapping?.get(node) : undefined;
   }
 
   /** Tells whether the node has a route. An unstable one takes every hop of its cycle, and drops packets too. */
@@ -110,7 +113,7 @@ export class PrefixTable implements Contributor {
     if (sole === NO_SOURCE) return false;
     if (sole !== SEVERAL_SOURCES) this.run(this.groups[sole]);
     const source = sole === SEVERAL_SOURCES ? this.select(node) : this.sources[sole];
-    const cycle = this.cycleAt(node);
+    const cycle = this.flapping && this.cycleAt(node);
     const start = hops.size;
     if (cycle) for (const hop of [...cycle.flatMap((phase) => phase.hops), UNSTABLE]) hops.push(hop);
     else source?.forward(node, hops, ties);
@@ -165,13 +168,13 @@ export class PrefixTable implements Contributor {
 
   /** Where routing does not converge, no link is known not to matter. */
   supportCycle(support: Support): void {
-    if (this.flappingIn !== this.context.scenario.epoch) return;
+    if (this.flappingIn !== this.scenario.epoch) return;
     for (const { id } of this.context.network.links) support.addLink(id);
   }
 
   private run(group: Group | undefined): void {
+    if (!group || group.epoch === this.scenario.epoch) return;
     const { scenario, network } = this.context;
-    if (!group || group.epoch === scenario.epoch) return;
     group.epoch = scenario.epoch;
     const turn =
       group.protocols[0] === this.disputed

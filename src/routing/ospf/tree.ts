@@ -192,12 +192,13 @@ export class Tree {
     const { vertices } = router;
     const skipsStubs = this.rootedInStubs && !looksIntoStubs(router);
     const { distance } = this.stages[stage];
-    const margin = this.isPrefix ? 1 : 0;
     let route = NO_PATH;
-    for (let i = first, limit = FAR - 1; i < vertices.length; i++) {
-      if (distance[vertices[i].id] > limit || (skipsStubs && vertices[i].kind !== "normal")) continue;
-      limit = distance[vertices[i].id] - margin;
-      route = vertices[i].id * 4 + stage;
+    for (let i = first, end = vertices.length, limit = FAR - 1; i < end; i++) {
+      const vertex = vertices[i];
+      const cost = distance[vertex.id];
+      if (cost > limit || (skipsStubs && vertex.kind !== "normal")) continue;
+      limit = this.isPrefix ? cost - 1 : cost;
+      route = vertex.id * 4 + stage;
     }
     return route;
   }

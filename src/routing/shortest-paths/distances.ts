@@ -5,8 +5,6 @@ import type { Scenario } from "../scenario.ts";
 
 export const FAR = 0x3fffffff;
 
-/** Adjacencies, each listed from both ends. A cost is at least 1, and `FAR` where that direction may not be used. */
-
 /** Working memory that all shortest-path runs of a simulator share. */
 export class Workspace {
   readonly suspects = new IntList();
@@ -87,7 +85,9 @@ export class Distances {
 
   addTightArcs(vertex: number, arcs: IntList): void {
     const { firstEdge, edgeArc } = this.graph;
-    for (let edge = this.nextTight(vertex, firstEdge[vertex]); edge >= 0; edge = this.nextTight(vertex, edge + 1)) {
+    for (let edge = firstEdge[vertex], end = firstEdge[vertex + 1]; edge < end; edge++) {
+      edge = this.nextTight(vertex, edge);
+      if (edge < 0) return;
       arcs.push(edgeArc[edge]);
     }
   }
