@@ -47,8 +47,10 @@ function newDuplicates(base: Network, head: Network): Unchecked[] {
       (portsByAddress.get(address) ?? []).filter(({ up }) => up),
       ({ node }) => node.vrf.name,
     );
-  return [...head.portsByAddress].flatMap(([address, { length }]) =>
-    [...(length > 1 ? byVrf(head, address) : [])].flatMap(([vrf, ports]): Unchecked[] => {
+  const shared: Address[] = [];
+  head.portsByAddress.forEach(({ length }, address) => void (length > 1 && shared.push(address)));
+  return shared.flatMap((address) =>
+    [...byVrf(head, address)].flatMap(([vrf, ports]): Unchecked[] => {
       const old = byVrf(base, address).get(vrf) ?? [];
       if (ports.length <= Math.max(old.length, 1) || ports.every(({ config }) => config.loopback)) return [];
       // The gateways of a stretched subnet share their address by design.
@@ -96,10 +98,13 @@ const ROOMY = 4;
 
 /** A subnet that routers share is a link and no destination, but it may have hosts that no config shows. */
 function filteredLinks(base: Network, head: Network, space: PacketSpace): Unchecked[] {
+  const roomy = head.subnets.filter(
+    ({ prefix, transit }) => transit && widthOf(familyOf(prefix.address)) - prefix.length >= ROOMY,
+  );
+  if (roomy.length === 0) return [];
   const oldPorts = new Map(base.ports.map((port) => [port.name, port]));
-  return head.subnets.flatMap(({ prefix, ports, transit }) => {
+  return roomy.flatMap(({ prefix, ports }) => {
     const family = familyOf(prefix.address);
-    if (!transit || widthOf(family) - prefix.length < ROOMY) return [];
     return ports.flatMap(({ name, node, config }): Unchecked[] => {
       const old = oldPorts.get(name)?.config;
       if (!old) return [];

@@ -16,8 +16,11 @@ export function refusalsOn(arc: Arc): (readonly [protocol: string, reason: strin
   ];
 }
 
+const runsIgp = ({ from: { config } }: Arc) =>
+  config.ospf ?? config.ospf6 ?? config.isis ?? config.isis6 ?? config.eigrp;
+
 export const deadAdjacencies = ({ arcs }: Network): Fault[] =>
-  arcs.flatMap((arc) => {
+  arcs.filter(runsIgp).flatMap((arc) => {
     const { from, to } = arc;
     if (from.name > to.name) return [];
     return refusalsOn(arc).flatMap(([protocol, reason]): Fault[] => {

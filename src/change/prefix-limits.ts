@@ -5,7 +5,8 @@ import type { Unchecked } from "./report.ts";
 /** The limits that the network's own prefixes may pass, under some failure. */
 export function limitsInReach(planner: Planner): Unchecked[] {
   const { bgp, prefixes } = planner.network;
-  return bgp.sessions.flatMap(({ id, from, to, receiving: { prefixLimit } }) => {
+  const limited = bgp.sessions.filter(({ receiving }) => receiving.prefixLimit);
+  return limited.flatMap(({ id, from, to, receiving: { prefixLimit } }) => {
     if (!prefixLimit || prefixLimit.count >= prefixes.all.length) return [];
     const count = prefixes.all.filter((known) => planner.plan(known).bgp?.carries[id]).length;
     if (count <= prefixLimit.count) return [];

@@ -72,9 +72,8 @@ export interface BgpGraph {
 export const evpnSpeakerOf = ({ hubs }: BgpGraph, { router }: Node): Speaker | undefined => hubs.get(`${router} evpn`);
 
 export function speakerOf(id: number, node: Node, process: BgpProcess, plane: Plane | undefined): Speaker {
-  const clusterIds = [
-    ...new Set([process.clusterId, ...process.neighbors.flatMap(({ clusterId }) => clusterId ?? [])]),
-  ];
+  const forNeighbors = process.neighbors.map(({ clusterId }) => clusterId).filter((id) => id !== undefined);
+  const clusterIds = [...new Set([process.clusterId, ...forNeighbors])];
   return { id, node, process, plane, clusterIds, incoming: [], outgoing: [] };
 }
 
@@ -94,33 +93,35 @@ export function buildBgpGraph(topology: Topology): BgpGraph {
   };
   const outsiders = speakers.flatMap((one) => outsidersOf(one, topology));
   const hubs = new Map<string, Speaker>();
-  const inPlane = (speaker: Speaker, plane: Plane | undefined) =>
-    plane === undefined
-      ? speaker
-      : memo(hubs, `${speaker.node.router} ${plane}`, () => {
-          const process = { ...speaker.process, advertises: undefined };
-          speakers.push(speakerOf(speakers.length, speaker.node, process, plane));
-          return speakers[speakers.length - 1];
-        });
-  for (const peering of peerings) {
-    for (const [i, sender] of peering.ends.entries()) {
-      const receiver = peering.ends[1 - i];
-      for (const sending of sender.neighbor.families) {
-        const { family, plane } = sending;
-        let receiving = receiver.neighbor.families.find((one) => one.family === family && one.plane === plane);
-        if (!receiving) continue;
-        const [from, to] = [inPlane(sender.speaker, plane), inPlane(receiver.speaker, plane)];
-        if (plane && to.process.keepsOnlyImported?.includes(plane))
-          receiving = {
-            ...receiving,
-            importPolicies: [...receiving.importPolicies, onlyImported(to.node.device, plane)],
-          };
-        add(sessionOver({ id: sessions.length, from, to, peering, sending, receiving }, sender, receiver));
-      }
+  const inPlane = (speaker: Speaker, plane: Plane) =>
+    memo(hubs, `${speaker.node.router} ${plane}`, () => {
+      const process = { ...speaker.process, advertises: undefined };
+      speakers.push(speakerOf(speakers.length, speaker.node, process, plane));
+      return speakers[speakers.length - 1];
+    });
+  const addSessions = (peering: Peering, sender: Endpoint, receiver: Endpoint) => {
+    const { families } = sender.neighbor;
+    for (let i = 0; i < families.length; i++) {
+      const sending = families[i];
+      const { family, plane } = sending;
+      let receiving = receiver.neighbor.families.find((one) => one.family === family && one.plane === plane);
+      if (!receiving) continue;
+      const from = plane ? inPlane(sender.speaker, plane) : sender.speaker;
+      const to = plane ? inPlane(receiver.speaker, plane) : receiver.speaker;
+      if (plane && to.process.keepsOnlyImported?.includes(plane))
+        receiving = {
+          ...receiving,
+          importPolicies: [...receiving.importPolicies, onlyImported(to.node.device, plane)],
+        };
+      add(sessionOver({ id: sessions.length, from, to, peering, sending, receiving }, sender, receiver));
     }
-  }
+  };
+  peerings.forEach((peering) => {
+    addSessions(peering, peering.ends[0], peering.ends[1]);
+    addSessions(peering, peering.ends[1], peering.ends[0]);
+  });
   for (const { node, neighbor } of outsiders)
-    for (const { plane } of neighbor.families) inPlane(speakerAt[node.id] as Speaker, plane);
+    for (const { plane } of neighbor.families) if (plane) inPlane(speakerAt[node.id] as Speaker, plane);
   for (const own of groupBy(speakers, ({ node }) => node.router).values()) {
     for (const leak of own.length > 1 ? leaksAmong(own) : []) {
       const unconnected = { senderAddress: 0n, arc: -1, peering: undefined, sender: undefined, receiver: undefined };

@@ -7,12 +7,13 @@ import type { Node, Topology } from "./topology.ts";
 
 export class GapReach {
   /** By router, the routers that it shares a subnet with. */
-  private readonly neighbors: readonly (readonly number[])[];
+  private readonly neighbors: readonly (readonly number[])[] = [];
   /** The routers that have gaps, by what those affect. */
   private readonly routers = new Map<Gap["affects"], number[]>();
 
   constructor(private readonly topology: Topology) {
     const { nodes, arcs } = topology;
+    if (nodes.every(({ device }) => device.gaps.length === 0)) return;
     const neighbors = nodes.map(() => new Set<number>());
     for (const { from, to } of arcs) neighbors[from.node.router].add(to.node.router);
     this.neighbors = neighbors.map((set) => [...set]);

@@ -7,8 +7,8 @@ const MISMATCH = "its HSRP or VRRP group or address differs from another router'
 
 /** The simulator lets any router with a virtual address answer for it, which holds only within one group. */
 export function gatewayMismatches(subnets: readonly Subnet[]): TopologyGap[] {
-  return subnets.flatMap(({ prefix, ports, transit }) => {
-    if (transit || ports.length < 2) return [];
+  const shared = subnets.filter(({ ports, transit }) => !transit && ports.length > 1);
+  return shared.flatMap(({ prefix, ports }) => {
     const held = ports.map(({ config }) => config.gateways.filter(({ address }) => containsAddress(prefix, address)));
     const odd = ports.filter((_, index) =>
       held.some((others) => others !== held[index] && disagree(held[index], others)),

@@ -8,7 +8,7 @@ import type { Assumptions } from "./failure-model.ts";
 import { buildOspfGraph, type OspfGraph } from "./ospf-graph.ts";
 import { PrefixIndex } from "./prefix-index.ts";
 import { redirectedSessions, splitPools, withMappedAddresses } from "./redirection.ts";
-import type { FixedLinks, Topology } from "./topology.ts";
+import type { Arc, FixedLinks, Topology } from "./topology.ts";
 import { Tunnels } from "./tunnels.ts";
 
 /** What a network is built from. */
@@ -24,6 +24,8 @@ export interface Network extends Topology, Inventory {
   readonly bgp: BgpGraph;
   /** Their ports and arcs end `ports` and `arcs`. */
   readonly tunnels: Tunnels;
+  /** The arcs that have a packet filter at an end. */
+  readonly filteredArcs: readonly Arc[];
   readonly prefixes: PrefixIndex;
   readonly destinations: readonly Destination[];
 }
@@ -33,10 +35,14 @@ export function buildNetwork(devices: readonly Device[], fixed: Assumptions = {}
   const [bgp, announcements] = withExpectedRoutes(buildBgpGraph(topology), fixed.peers ?? []);
   const prefixes = new PrefixIndex(topology, announcements);
   const tunnels = new Tunnels(topology, bgp.sessions);
+  const arcs = topology.arcs.concat(tunnels.arcs);
   return {
     ...topology,
     ports: topology.ports.concat(tunnels.ports),
-    arcs: topology.arcs.concat(tunnels.arcs),
+    arcs,
+    filteredArcs: arcs.filter(
+      ({ from, to }) => from.config.outFilter ?? to.config.inFilter ?? from.config.outFilter6 ?? to.config.inFilter6,
+    ),
     tunnels,
     devices,
     fixed,

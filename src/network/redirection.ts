@@ -29,9 +29,9 @@ export function mayRedirect({ from, to }: Arc, packet: Packet): boolean {
 }
 
 /** Sessions are taken to connect as if nothing were steered or translated. Packets between neighbours cross no router. */
-export function redirectedSessions({ arcs }: Topology, peerings: readonly Peering[]): TopologyGap[] {
+export function redirectedSessions({ arcs, ports: all }: Topology, peerings: readonly Peering[]): TopologyGap[] {
+  if (!all.some(redirects)) return [];
   const doubtful = arcs.filter(({ from, to }) => redirects(from) || redirects(to));
-  if (doubtful.length === 0) return [];
   const packets = peerings
     .filter(({ ends: [a, b] }) => !a.port.arcs.some(({ to }) => to === b.port))
     .flatMap(({ ends: [a, b] }) => [...handshake(a.address, b.address), ...handshake(b.address, a.address)]);

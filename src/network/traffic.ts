@@ -90,7 +90,7 @@ export class TrafficSplitter {
     /** For packets to a prefix, whether some route may ever send them over an arc. Filters elsewhere split nothing. */
     private readonly usableArcs?: (prefix: Prefix) => (arc: number) => boolean,
   ) {
-    for (const { id, from, to } of network.arcs) {
+    for (const { id, from, to } of network.filteredArcs) {
       for (const applied of [from.config.outFilter, from.config.outFilter6, to.config.inFilter, to.config.inFilter6])
         if (applied) append(this.arcsByFilter, applied.filter, id);
     }
@@ -283,7 +283,7 @@ function routedOf(network: Network, packet: Packet, only?: Destination): Routed 
     receivers: ids(owners?.filter((port) => port.up) ?? []),
     exits: ids(exits.filter(sends)),
     closedExits: ids(exits.filter((port) => !sends(port))),
-    blockedArcs: ids(network.arcs.filter(({ from, to }) => !sends(from) || !passes(to.config, "in", packet))),
+    blockedArcs: ids(network.filteredArcs.filter(({ from, to }) => !sends(from) || !passes(to.config, "in", packet))),
     ...attachmentOf(
       network,
       destinations.find(({ host }) => host),

@@ -19,9 +19,9 @@ export function uncomparedKeys(nodes: readonly Node[], portsByAddress: Topology[
   };
   const gaps: TopologyGap[] = [];
   for (const node of nodes) {
-    for (const neighbor of node.vrf.bgp?.neighbors ?? []) {
+    for (const neighbor of node.vrf.bgp?.neighbors.filter(({ password }) => password !== undefined) ?? []) {
       const { password, line } = neighbor;
-      for (const { node: far, name } of password === undefined ? [] : farPorts(node, neighbor)) {
+      for (const { node: far, name } of farPorts(node, neighbor)) {
         const answer = far.vrf.bgp?.neighbors.find(
           (one) => !areComparable(password, one.password) && answers(far, one, node),
         );

@@ -45,11 +45,13 @@ export class CacheStore {
       // The old entry goes first: cacache only appends to its index, and never replaces content that is damaged.
       const old = await attempt(() => cacache.get.info(this.#root, key));
       await this.#remove(cacache, key, old?.path);
-      const integrity = String(await cacache.put(this.#root, key, data));
+      // Most processors have instructions for SHA-256, and none for the default SHA-512.
+      const put = () => cacache.put(this.#root, key, data, { algorithms: ["sha256"] });
+      const integrity = String(await put());
       // With its index entry lost, damaged content may still lie where the new content belongs.
       if (!old && !(await attempt(() => cacache.get.byDigest(this.#root, integrity)))) {
         await cacache.rm.content(this.#root, integrity);
-        await cacache.put(this.#root, key, data);
+        await put();
       }
       this.#wrote = true;
       this.#grew ||= !old || data.length - (old.size ?? 0) > this.#limits.totalBytes / this.#limits.shelves;

@@ -92,8 +92,8 @@ export class DeviceCache {
 
   #keep(shelf: Shelf<Reading>, key: string, reading: Reading): Reading {
     this.#readings.set(key, reading);
-    const isSecret = reading.kind === "device" && holdsSecrets(reading.device);
-    if (!isSecret && !shelf.get(key)) shelf.set(key, withoutDescriptions(reading));
+    if (shelf.get(key) || (reading.kind === "device" && holdsSecrets(reading.device))) return reading;
+    shelf.set(key, withoutDescriptions(reading));
     return reading;
   }
 }

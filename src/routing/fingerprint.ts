@@ -9,7 +9,7 @@ import type { IsisInterface } from "../model/isis.ts";
 import { describeRedundancy } from "../network/layer2/describe.ts";
 import type { Network } from "../network/network.ts";
 import type { KnownPrefix } from "../network/prefix-index.ts";
-import type { Port } from "../network/topology.ts";
+import type { Arc, Port } from "../network/topology.ts";
 import { prefixesOf, type TrafficClass } from "../network/traffic.ts";
 import type { Address } from "../packets/address.ts";
 import { isSteady, type LocalRoute } from "./local-routes.ts";
@@ -17,6 +17,7 @@ import { digest, meaningOf } from "./meaning.ts";
 import type { Planner, PrefixPlan } from "./plan.ts";
 import type { Describer } from "./protocol-plan.ts";
 import { DEPTH } from "./simulator.ts";
+import { Tape } from "./tape.ts";
 import { describeGre, describeTransit } from "./transit-fingerprint.ts";
 
 const portShape = ({ node, links, arcs, config }: Port): string =>
@@ -25,12 +26,36 @@ const portShape = ({ node, links, arcs, config }: Port): string =>
 /** Most lists have one number, and that is much faster to print by itself. */
 const listed = (numbers: readonly number[]) => (numbers.length === 1 ? numbers[0] : numbers.join());
 
-function linkedPort(port: Port): string {
-  const { addresses, gateways, ipv6, linkLocal } = port.config;
-  const shape = `${portShape(port)} ${port.address}`;
-  const isPlain = addresses.length === 1 && addresses[0].address === port.address && gateways.length === 0;
-  if (isPlain && (port.linkLocal ?? ipv6 ?? linkLocal) === undefined) return shape;
-  return `${shape} ${port.linkLocal} ${ipv6} ${linkLocal} ${addresses.map(({ address }) => address)} ${gateways.map(meaningOf)}`;
+function describeArcs(arcs: readonly Arc[]): string {
+  const tape = new Tape();
+  for (let i = 0; i < arcs.length; i++) {
+    const { from, to, links } = arcs[i];
+    tape.numbers.push(from.node.id, to.node.id, tape.list(links));
+  }
+  return tape.describe();
+}
+
+function describeLinkedPorts(ports: readonly Port[]): string {
+  const tape = new Tape();
+  for (let i = 0; i < ports.length; i++) {
+    const port = ports[i];
+    const { node, links, arcs, address, config } = port;
+    if (arcs.length === 0) continue;
+    const { addresses, gateways, ipv6, linkLocal, gre } = config;
+    const isPlain =
+      arcs.length === 1 &&
+      addresses.length === 1 &&
+      addresses[0].address === address &&
+      gateways.length === 0 &&
+      (port.linkLocal ?? ipv6 ?? linkLocal ?? gre) === undefined;
+    const rest = isPlain
+      ? arcs[0].id
+      : tape.text(
+          `${portShape(port)} ${port.linkLocal} ${ipv6} ${linkLocal} ${addresses.map((own) => own.address)} ${gateways.map(meaningOf)}`,
+        );
+    tape.numbers.push(node.id, tape.list(links), tape.address(address), rest);
+  }
+  return tape.describe();
 }
 
 const levelsOf = (isis: IsisInterface | undefined): string =>
@@ -100,13 +125,10 @@ export class Fingerprints {
         ({ router, vrf }) =>
           `${router} ${vrf.resolvesViaDefault.static} ${vrf.resolvesViaDefault.bgp} ${meaningOf(vrf.resolvesViaDefault6 ?? {})} ${vrf.resolvesBy && meaningOf(vrf.resolvesBy)}`,
       ),
-      arcs.map(({ from, to, links }) => `${from.node.id}>${to.node.id} ${listed(links)}`),
+      describeArcs(arcs),
       ...describeRedundancy(this.network),
       ...describeGre(this.network, this.describer(DEPTH)),
-      ports
-        .filter((port) => port.arcs.length > 0)
-        .map(linkedPort)
-        .join("\n"),
+      describeLinkedPorts(ports),
     ]);
   }
 

@@ -1,6 +1,6 @@
-import { hash } from "node:crypto";
+import { type BinaryLike, hash } from "node:crypto";
 
-export const digest = (text: string): string => hash("sha256", text, "base64url").slice(0, 27);
+export const digest = (data: BinaryLike): string => hash("sha256", data, "base64url").slice(0, 27);
 
 /** Model elements as text, without their names and lines. */
 export const meaningOf = (value: unknown): string =>

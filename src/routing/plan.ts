@@ -45,34 +45,40 @@ export type PlanOf = (known: KnownPrefix) => PrefixPlan;
 const routeCount = (plans: readonly (ProtocolPlan | undefined)[]): number =>
   plans.reduce((sum, plan) => sum + (plan?.floor.reduce((n, floor) => n + Number(floor < UNREACHABLE), 1) ?? 0), 0);
 
+interface Planners {
+  readonly all: readonly ProtocolPlanner[];
+  /** Whether a protocol may take the routes of one that is planned after it, or of another of its own processes. */
+  readonly circular: boolean;
+  readonly choosy: readonly Node[];
+}
+
+const MAKERS = [aggregatePlanner, eigrpPlanner, ospfPlanner, isisPlanner, ripPlanner, importPlanner, bridgingPlanner];
+
+function plannersOf(network: Network, planOf: PlanOf): Planners {
+  const others = MAKERS.flatMap((make) => make(network, planOf) ?? []);
+  return {
+    all: network.bgp.speakers.length > 0 ? [...others, new BgpPlanner(network, planOf)] : others,
+    circular: others.some(({ takesDynamic }) => takesDynamic),
+    choosy: network.nodes.filter(({ vrf }) => vrf.learnable),
+  };
+}
+
 export class Planner {
   private sessionEnds: ReadonlySet<KnownPrefix> | undefined = undefined;
   private readonly plans = new Map<KnownPrefix, PrefixPlan>();
-  private readonly planners: readonly ProtocolPlanner[];
-  /** Whether a protocol may take the routes of one that is planned after it, or of another of its own processes. */
-  private readonly circular: boolean;
-  private readonly choosy: readonly Node[];
+  private made: Planners | undefined = undefined;
 
-  constructor(readonly network: Network) {
-    const planOf: PlanOf = (known) => this.plan(known);
-    const makers = [
-      aggregatePlanner,
-      eigrpPlanner,
-      ospfPlanner,
-      isisPlanner,
-      ripPlanner,
-      importPlanner,
-      bridgingPlanner,
-    ];
-    const others = makers.flatMap((make) => make(network, planOf) ?? []);
-    this.circular = others.some(({ takesDynamic }) => takesDynamic);
-    this.planners = network.bgp.speakers.length > 0 ? [...others, new BgpPlanner(network, planOf)] : others;
-    this.choosy = network.nodes.filter(({ vrf }) => vrf.learnable);
+  constructor(readonly network: Network) {}
+
+  /** A change that edits no routing never needs them. */
+  private get planners(): Planners {
+    this.made ??= plannersOf(this.network, (known) => this.plan(known));
+    return this.made;
   }
 
   /** Whether any route that a router has learnt may be originated again. */
   get redistributes(): boolean {
-    return this.planners.some(({ takesDynamic }) => takesDynamic);
+    return this.planners.all.some(({ takesDynamic }) => takesDynamic);
   }
 
   plan(known: KnownPrefix): PrefixPlan {
@@ -116,10 +122,10 @@ export class Planner {
   private planProtocols(known: KnownPrefix, local: LocalPlan): ProtocolPlan[] {
     const plans: (ProtocolPlan | undefined)[] = [];
     const present = () => plans.filter((plan) => plan !== undefined);
+    const { all, circular } = this.planners;
     for (let before = 0; ; ) {
-      for (const [i, planner] of this.planners.entries())
-        plans[i] = planner.plan(known, { local, protocols: present() });
-      const now = this.circular ? routeCount(plans) : 0;
+      for (let i = 0; i < all.length; i++) plans[i] = all[i].plan(known, { local, protocols: present() });
+      const now = circular ? routeCount(plans) : 0;
       if (now <= before) return present();
       before = now;
     }
@@ -166,7 +172,7 @@ export class Planner {
       bgp,
       contested: [...new Set(contested.map(({ node }) => node))],
       entangled,
-      barred: this.choosy
+      barred: this.planners.choosy
         .filter(({ id, vrf }) => floorsAt(id).length > 0 && !permitsPrefix(vrf.learnable as RoutePolicy, known.prefix))
         .map(({ id }) => id),
       crossesVrfs:

@@ -10,7 +10,6 @@ import { handshake, hopLimit, type Peering } from "../network/bgp-peerings.ts";
 import { Digraph } from "../network/digraph.ts";
 import type { Network } from "../network/network.ts";
 import type { KnownPrefix } from "../network/prefix-index.ts";
-import type { Arc } from "../network/topology.ts";
 import type { Address } from "../packets/address.ts";
 import { AddressRoutes, type Journey } from "./address-routes.ts";
 import { conditionHolds } from "./conditions.ts";
@@ -33,10 +32,9 @@ export class Simulator {
   readonly headOf: Int32Array;
   /** By arc, whether it has one link, which carries nothing else but the reverse arc. */
   readonly ownsItsLink: Uint8Array;
-  /** The arcs, each turned round: the way that routes travel. */
-  readonly backwards: Digraph;
   /** By node. */
   readonly routerOf: Int32Array;
+  private turned: Digraph | undefined = undefined;
   private readonly top: Stratum;
   private readonly tokens = { last: 0 };
 
@@ -54,7 +52,6 @@ export class Simulator {
     this.ownsItsLink = new Uint8Array(
       arcs.map((arc) => Number(arc.links.length === 1 && links[arc.links[0]].arcs.length === 2)),
     );
-    this.backwards = new Digraph(nodes.length, this.headOf, new Int32Array(arcs.map(({ from }) => from.node.id)));
     this.routerOf = new Int32Array(nodes.map(({ router }) => router));
     const states = new Map<unknown, unknown>();
     const base: Shared["base"] = {
@@ -63,10 +60,7 @@ export class Simulator {
       shortcuts: shortcuts && !gre?.mayRecover,
       shared: <State>(key: unknown, make: () => State) => memo(states, key, make) as State,
     };
-    const filtered = network.arcs.filter(
-      ({ from, to }) => from.config.outFilter ?? to.config.inFilter ?? from.config.outFilter6 ?? to.config.inFilter6,
-    );
-    const shared = { base, planner, floods: this.floods, filtered };
+    const shared = { base, planner, floods: this.floods };
     let stratum = new Stratum(shared, undefined);
     for (let depth = 0; depth < DEPTH; depth++) stratum = new Stratum(shared, stratum);
     this.top = stratum;
@@ -75,6 +69,13 @@ export class Simulator {
   /** A table of its own for the caller, which the simulator does not hold on to. See `PrefixTable` for `everyState`. */
   table(prefix: KnownPrefix, everyState = false): PrefixTable {
     return this.top.newTable(prefix, everyState);
+  }
+
+  /** The arcs, each turned round: the way that routes travel. */
+  get backwards(): Digraph {
+    const { nodes, arcs } = this.network;
+    this.turned ??= new Digraph(nodes.length, this.headOf, new Int32Array(arcs.map(({ from }) => from.node.id)));
+    return this.turned;
   }
 
   get context(): Context {
@@ -103,8 +104,6 @@ interface Shared {
   readonly base: Omit<Context, "underlay" | "contributor" | "policies">;
   readonly planner: Planner;
   readonly floods: Floods;
-  /** The arcs that have a packet filter at an end. */
-  readonly filtered: readonly Arc[];
 }
 
 interface Leg extends Journey {
@@ -205,7 +204,7 @@ class Stratum implements Underlay {
         })),
       );
     const graphs = (attempts.find(([{ by }]) => !by) ?? attempts[0]).map(({ routes, packet, from, to, ttl, by }) => {
-      const certificate = by ? undefined : routes.certificateFor(packet, from, to, this.shared.filtered);
+      const certificate = by ? undefined : routes.certificateFor(packet, from, to, this.context.network.filteredArcs);
       // No path is longer than the region that floods.
       return certificate && ttl >= Math.min(255, certificate.size) ? certificate.graph : undefined;
     });

@@ -1,14 +1,15 @@
 import type { BgpNeighborFamily } from "../../model/bgp.ts";
-import { memo } from "../../model/collections.ts";
 import type { InterfaceAddress } from "../../model/device.ts";
 import type { Speaker } from "../../network/bgp-graph.ts";
 import type { Endpoint } from "../../network/bgp-peerings.ts";
 import type { Network } from "../../network/network.ts";
 import type { Address } from "../../packets/address.ts";
+import { NONE } from "../attributes.ts";
 import { prefixesOf } from "../conditions.ts";
 import type { LocalPlan } from "../local-routes.ts";
 import { meaningOf } from "../meaning.ts";
 import type { Describer } from "../protocol-plan.ts";
+import { Tape } from "../tape.ts";
 import { setsOf } from "../transfer.ts";
 import { describeTunnels } from "../tunnelling.ts";
 import { transfersOf } from "./origins.ts";
@@ -58,49 +59,51 @@ function nextHops({ origins, policies }: BgpPlan, local: LocalPlan): Address[] {
 }
 
 function graph({ bgp: { speakers, sessions } }: Network): unknown[] {
+  const tape = new Tape();
   // A network has few distinct settings, and a router's neighbours mostly have the same.
-  const numbers = new Map<string, number>();
-  const last: { family: BgpNeighborFamily; number: number }[] = [];
+  const lastFamily: (BgpNeighborFamily | undefined)[] = speakers.map(() => undefined);
+  const lastNumber = new Int32Array(speakers.length);
   const numberOf = ({ id }: Speaker, family: BgpNeighborFamily): number => {
-    if (!last[id] || !isAlike(last[id].family, family))
-      last[id] = { family, number: memo(numbers, settingsOf(family), () => numbers.size) };
-    return last[id].number;
+    const last = lastFamily[id];
+    if (last !== family && !(last && isAlike(last, family))) lastNumber[id] = tape.text(settingsOf(family));
+    lastFamily[id] = family;
+    return lastNumber[id];
   };
-  const lines = sessions.map(({ from, to, kind, arc, peering, sender, receiver, sending, receiving, overlay }) => {
-    const subnets = receiver?.port.config.addresses.map(lengthOf).join();
-    return [
+  const addEnd = (end: Endpoint | undefined) => {
+    if (!end) return tape.numbers.push(0, -1, 0);
+    const { localAs, clusterId } = end.neighbor;
+    const own = (localAs ?? clusterId) === undefined ? 0 : tape.text(JSON.stringify([clusterId, localAs]));
+    return tape.numbers.push(tape.address(end.address), end.asn, own);
+  };
+  for (let i = 0; i < sessions.length; i++) {
+    const { from, to, kind, arc, peering, sender, receiver, sending, receiving, overlay } = sessions[i];
+    tape.numbers.push(
       from.id,
       to.id,
-      kind,
-      overlay?.rd,
+      tape.text(kind),
+      overlay ? tape.text(`${overlay.rd}`) : 0,
       arc,
-      peering?.id,
-      endOf(sender),
-      endOf(receiver),
-      subnets,
+      peering?.id ?? Number.POSITIVE_INFINITY,
+      tape.list(receiver?.port.config.addresses.map(lengthOf) ?? NONE),
       numberOf(from, sending),
       numberOf(to, receiving),
-    ].join(" ");
-  });
-  return lines.concat(
-    [...numbers.keys()],
-    speakers.map(
+    );
+    addEnd(sender);
+    addEnd(receiver);
+  }
+  return [
+    tape.describe(),
+    ...speakers.map(
       ({
         node,
         clusterIds,
         process: { neighbors, networks, aggregates, redistributions, vpn, vpn6, overlays, line, ...settings },
       }) => `${node.id} ${JSON.stringify(settings)} ${clusterIds}`,
     ),
-  );
+  ];
 }
 
 const lengthOf = ({ subnet }: InterfaceAddress): number => subnet.length;
-
-function endOf(end: Endpoint | undefined): string {
-  if (!end) return "";
-  const { localAs, clusterId = "" } = end.neighbor;
-  return `${end.address}/${end.asn}/${clusterId}/${localAs ? JSON.stringify(localAs) : ""}`;
-}
 
 /** True only if `settingsOf` gives the same for both. */
 function isAlike(a: BgpNeighborFamily, b: BgpNeighborFamily): boolean {
