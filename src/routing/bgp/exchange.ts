@@ -17,11 +17,19 @@ import type { Context, NextHop, Originations } from "../route-source.ts";
 import { isUp } from "../underlay-memory.ts";
 import { receive } from "./advertise.ts";
 import { losesTie, narrow, PATH_STEPS, TIE_BREAKS } from "./decision.ts";
+import { Followers } from "./followers.ts";
 import { type Habits, habitsOf } from "./habits.ts";
 import type { Originator } from "./originator.ts";
 import type { BgpPlan } from "./plan.ts";
 import { type BgpRoute, distanceOf, isSameRoute, lengthOf, NO_PATH, originate } from "./route.ts";
 import { findSpurs } from "./spurs.ts";
+
+/**
+ * - `repairs`: after failures, only the speakers whose routes they took decide again.
+ * - `on-demand`: the core starts from nothing, and the other speakers decide when they are read.
+ * - `whole`: all start from nothing.
+ */
+export type Pace = "repairs" | "on-demand" | "whole";
 
 export class Exchange {
   /** By session, the last epoch in which it supplied a route that counted, or was wanted and down. */
@@ -48,6 +56,7 @@ export class Exchange {
   private readonly clearedIn: Int32Array;
   /** By speaker on a spur, the one session that feeds it. A repair leaves these until they are read. */
   private spurs: (Session | undefined)[] | undefined = undefined;
+  private readonly followers: Followers | undefined;
   /** By session, a route as it was once received. Repairs mostly offer the very same one again. */
   private readonly received: (BgpRoute | undefined)[] | undefined;
   private readonly touched: number[] = [];
@@ -64,8 +73,9 @@ export class Exchange {
     private readonly plan: BgpPlan,
     private readonly originators: readonly Originator[],
     private readonly originations: Originations,
-    private readonly repairable: boolean,
+    private readonly pace: Pace,
   ) {
+    const repairable = pace === "repairs";
     this.graph = context.network.bgp;
     this.best = this.graph.speakers.map(() => undefined);
     this.own = this.graph.speakers.map(() => undefined);
@@ -75,6 +85,7 @@ export class Exchange {
       this.graph.speakers.map((one) => habitsOf(one, plan.family)),
     );
     this.received = repairable ? new Array(this.graph.sessions.length).fill(undefined) : undefined;
+    this.followers = pace === "on-demand" ? new Followers(this.graph, plan, (one) => this.decide(one)) : undefined;
     this.dirty = new Uint8Array(this.best.length);
     this.clearedIn = new Int32Array(this.best.length);
     this.mattered = new Int32Array(this.graph.sessions.length);
@@ -125,18 +136,21 @@ export class Exchange {
       if (this.dirty[id] && this.decide(this.graph.speakers[id])) changed = true;
     }
     for (let id = this.queue ? -1 : this.dirty.indexOf(1); id >= 0; id = this.dirty.indexOf(1, id + 1)) {
-      if (this.decide(this.graph.speakers[id])) changed = true;
+      if (this.followers?.has(id)) this.dirty[id] = 0;
+      else if (this.decide(this.graph.speakers[id])) changed = true;
     }
+    this.followers?.forget();
     this.forgetTies();
     // The queue leaves nothing for another round, as its origins are steady.
     if (this.queue) changed = false;
-    if (!changed && this.repairable && !this.intact && this.context.scenario.failed.length === 0)
+    if (!changed && this.pace === "repairs" && !this.intact && this.context.scenario.failed.length === 0)
       this.intact = this.best.slice();
     return changed;
   }
 
   bestOf(speaker: Speaker): BgpRoute | undefined {
     const { id } = speaker;
+    this.followers?.settle(speaker);
     const feed = this.spurs?.[id];
     if (feed && this.clearedIn[id] !== this.context.scenario.epoch) {
       this.clearedIn[id] = this.context.scenario.epoch;
@@ -248,6 +262,7 @@ export class Exchange {
       if (sameBackups) return false;
     } else this.best[id] = winner;
     if (winner?.session) this.mattered[winner.session.id] = epoch;
+    if (this.followers?.has(id)) return true;
     if (this.repairing && !this.queue) this.touched.push(id);
     const offered = lengthOf(winner) + 1;
     const { queue, spurs, clearedIn } = this;
@@ -311,7 +326,8 @@ export class Exchange {
   /** Fills `candidates` with the speaker's usable routes, and returns their number. With `winners`, just those that may win. */
   private gather(speaker: Speaker, winners = false): number {
     const { candidates, plan } = this;
-    const { incoming, id } = speaker;
+    const { id } = speaker;
+    const incoming = this.followers?.sessionsTo(speaker) ?? speaker.incoming;
     const { scenario, policies, shortcuts } = this.context;
     const { best, received } = this;
     const { arcDown } = scenario;

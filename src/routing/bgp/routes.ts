@@ -54,7 +54,10 @@ export class BgpRoutes implements Protocol {
     const isSimple = plan.yielding.length === 0 && !plan.sendsBackups;
     const settlesAlike = plan.oneStableState && !plan.usesUnderlay && !plan.medsDiffer && isSimple;
     const repairable = context.shortcuts && !contested && this.steady && settlesAlike;
-    this.exchange = new Exchange(context, plan, [...this.originators.values()], originations, repairable);
+    // Conditions read the routes of other prefixes, which may read this one's.
+    const follows = context.shortcuts && !contested && plan.oneStableState && plan.conditions.length === 0;
+    const pace = repairable ? "repairs" : follows && plan.yielding.length === 0 ? "on-demand" : "whole";
+    this.exchange = new Exchange(context, plan, [...this.originators.values()], originations, pace);
     this.visited = new Int32Array(this.graph.speakers.length);
     this.upstream = new Upstream(context, plan, this.exchange, this.originators, originations);
   }

@@ -39,14 +39,15 @@ export class Upstream {
     for (let speaker = open.pop(); speaker; speaker = open.pop()) {
       if (this.visited[speaker.id] === support.token) continue;
       this.visited[speaker.id] = support.token;
+      const best = exchange.bestOf(speaker);
       if (speaker.plane && plan.exporters && this.supportDirectPaths(speaker, support, open)) continue;
       this.originators.get(speaker)?.support(support);
       if (plan.yielding.includes(speaker)) this.originations.supportInstalled(speaker.node.id, support);
-      if (this.keepsItsOwn(speaker)) continue;
+      if (this.keepsItsOwn(speaker, best)) continue;
       this.supportNextHops(speaker, support);
       for (const session of speaker.incoming) {
         if (!plan.carries[session.id]) continue;
-        if (exchange.mattered[session.id] === context.scenario.epoch || exchange.bestOf(speaker)?.session === session)
+        if (exchange.mattered[session.id] === context.scenario.epoch || best?.session === session)
           supportSession(context, session, support);
         open.push(session.from);
       }
@@ -54,8 +55,7 @@ export class Upstream {
   }
 
   /** With no preference anywhere, no learnt route displaces one from the speaker's own table. */
-  private keepsItsOwn(speaker: Speaker): boolean {
-    const best = this.exchange.bestOf(speaker);
+  private keepsItsOwn(speaker: Speaker, best: BgpRoute | undefined): boolean {
     if (!this.plan.unranked || !best || best.session || best.type === "aggregate" || speaker.plane) return false;
     const { advertises, skipsSteps } = speaker.process;
     if (skipsSteps?.length || speaker.outgoing.some(({ paths }) => paths > 1)) return false;

@@ -9,11 +9,11 @@ import { memo } from "../../../model/collections.ts";
 import type { Session, Speaker } from "../../../network/bgp-graph.ts";
 import type { Context } from "../../route-source.ts";
 import { MAX_STATES } from "../../state-choices.ts";
+import type { Core } from "../core.ts";
 import type { Exchange } from "../exchange.ts";
 import type { BgpPlan } from "../plan.ts";
 import { type BgpRoute, lengthOf } from "../route.ts";
 import type { Allowance } from "./allowance.ts";
-import type { Core } from "./core.ts";
 import type { Outline, Outlines } from "./outlines.ts";
 import type { Rivalry } from "./rivalry.ts";
 

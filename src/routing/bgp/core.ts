@@ -1,6 +1,6 @@
 /** Only speakers on a cycle of sessions, and those that feed one, can be in dispute. The others just follow. */
-import type { BgpGraph, Speaker } from "../../../network/bgp-graph.ts";
-import type { BgpPlan } from "../plan.ts";
+import type { BgpGraph, Speaker } from "../../network/bgp-graph.ts";
+import type { BgpPlan } from "./plan.ts";
 
 export interface Core {
   readonly speakers: readonly Speaker[];
