@@ -27,6 +27,7 @@ export function openActionCache(dir: string, enabled: boolean): ActionCache {
   };
   let restored: Promise<void> | undefined;
   return {
+    persists: local.persists,
     restore() {
       restored ??= withService((service) => service.restoreCache([dir], prefix, [prefix]));
     },

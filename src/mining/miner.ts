@@ -37,9 +37,10 @@ export interface MiningOptions {
 export class Miner {
   readonly simulator: Simulator;
   readonly loop: Loop;
+  /** The part of each key that is the same for all classes. */
+  readonly settings: string;
   private readonly fingerprints: Fingerprints;
   private readonly candidates: Uint8Array | undefined;
-  private readonly settings: string;
   private knownWays: Ways | undefined = undefined;
 
   /** It shares the simulator of `like`, a miner of the same network. */

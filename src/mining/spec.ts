@@ -19,6 +19,9 @@ export interface ResultStore {
   set(key: string, result: ClassResult): void;
 }
 
+/** By destination, the keys of its classes in order. */
+export type ClassKeys = ReadonlyMap<string, readonly string[]>;
+
 /** What one network guarantees. Each part is worked out when it is first read, unless the store has it. */
 export class Spec {
   readonly network: Network;
@@ -28,6 +31,7 @@ export class Spec {
   private readonly byName: ReadonlyMap<string, Destination>;
   private readonly split = new Map<Destination, DestinationTraffic | null>();
   private readonly keys = new Map<TrafficClass, string>();
+  private adopted: ClassKeys | undefined = undefined;
   private readonly hidden: HiddenStates;
   private readonly descriptions = new Map<string, string>();
 
@@ -48,11 +52,38 @@ export class Spec {
 
   destination(name: string): DestinationTraffic | undefined {
     const found = this.byName.get(name);
-    return (found && memo(this.split, found, () => this.splitter.split(found) ?? null)) ?? undefined;
+    return (found && memo(this.split, found, () => this.splitOf(found) ?? null)) ?? undefined;
+  }
+
+  private splitOf(destination: Destination): DestinationTraffic | undefined {
+    const split = this.splitter.split(destination);
+    const keys = this.adopted?.get(destination.name);
+    if (split && keys) for (let i = 0; i < keys.length; i++) this.keys.set(split.traffic[i].trafficClass, keys[i]);
+    return split;
+  }
+
+  /** `keys` must be from a spec of the very same network and options. Call it before any destination is read. */
+  adoptKeys(keys: ClassKeys): void {
+    this.adopted = keys;
+  }
+
+  /** For the destinations whose keys are all known. */
+  classKeys(): ClassKeys {
+    const known = new Map(this.adopted);
+    this.split.forEach((split, { name }) => {
+      const keys = known.has(name) ? undefined : split?.traffic.map(({ trafficClass }) => this.keys.get(trafficClass));
+      if (keys?.every((key) => key !== undefined)) known.set(name, keys);
+    });
+    return known;
   }
 
   destinations(): DestinationTraffic[] {
     return this.network.destinations.flatMap(({ name }) => (!this.unreached.has(name) && this.destination(name)) || []);
+  }
+
+  countClasses(): number {
+    const count = (name: string) => (this.adopted?.get(name) ?? this.destination(name)?.traffic)?.length ?? 0;
+    return this.network.destinations.reduce((sum, { name }) => sum + (this.unreached.has(name) ? 0 : count(name)), 0);
   }
 
   keyOf(trafficClass: TrafficClass): string {

@@ -15,6 +15,8 @@ export interface Shelf<T> {
 }
 
 export interface Cache {
+  /** Whether a later run may read it. */
+  readonly persists: boolean;
   /**
    * A shelf is loaded whole, so put `familyOf` its network in the name to keep other networks off it.
    * It is written whole too, so one of cheap items may wait until more than `slack` of those in use are new.
@@ -63,6 +65,7 @@ export function openCache({ dir, enabled, version, limits: given }: CacheOptions
   const store = enabled && dir ? new CacheStore(dir, limits) : undefined;
   const shelves = new Map<string, Promise<PackedShelf>>();
   return {
+    persists: store !== undefined,
     shelf<T>(name: string, slack = 0) {
       const key = JSON.stringify([version, name]);
       if (!shelves.has(key)) shelves.set(key, loadShelf(key, store, slack));

@@ -11,6 +11,7 @@ import type { Spec } from "../mining/spec.ts";
 import type { Device } from "../model/device.ts";
 import { outlineOf, pairNetworks } from "./alignment.ts";
 import { ruleCheck, rulesUnder, strayRules } from "./intents.ts";
+import { withCachedKeys } from "./key-cache.ts";
 import { mineInTime } from "./mine-in-time.ts";
 import { Proofs } from "./proofs.ts";
 import { cutoffOf, type RunOptions } from "./run.ts";
@@ -74,7 +75,9 @@ async function openComparison(old: NetworkFiles, now: NetworkFiles, options: Run
   const change = await openChange(old, now, options);
   const { store, base, head } = change;
   const diff = new SpecDiff(base, head);
-  const affected = base === head ? [] : (head.clock.attempt("comparison", () => diff.affected()) ?? []);
+  const affected = await withCachedKeys(base, options.cache, () =>
+    base === head ? [] : (head.clock.attempt("comparison", () => diff.affected()) ?? []),
+  );
 
   // A class that both sides share needs no result at all.
   const classesOf = (spec: Spec) => affected.flatMap((name) => classesTo(spec, name));
@@ -110,7 +113,7 @@ async function compareFiles(
     const rollout = isStaged
       ? (await import("../change/rollout/mention.ts")).mentionRollout(change, after.name)
       : undefined;
-    const classes = head.destinations().reduce((count, { traffic }) => count + traffic.length, 0);
+    const classes = head.countClasses();
     const understood = after.devices.filter(({ gaps }) => gaps.every(({ scope }) => scope !== "device"));
     const stats: Stats = {
       devices: after.devices.length + after.unread.filter(({ device }) => device).length,

@@ -1,4 +1,4 @@
-import { holdsSecrets } from "../model/device.ts";
+import { type Device, holdsSecrets } from "../model/device.ts";
 import { mayBeCabledByDescriptions } from "../network/layer2/descriptions.ts";
 import { type Reading, readConfig } from "../vendors/registry.ts";
 import type { VendorName } from "../vendors/vendor.ts";
@@ -14,6 +14,11 @@ const SLACK = 0.01;
 
 /** A device records its file and may be named after it, so the path is part of the key. */
 const keyOf = (id: string, path: string, vendor: VendorName | undefined) => `${id} ${vendor ?? "any"} ${path}`;
+
+const keys = new WeakMap<Device, string>();
+
+/** Equal only for devices read alike from equal files. Undefined for one that was renamed or edited since. */
+export const parsedFrom = (device: Device): string | undefined => keys.get(device);
 
 /** A description is free text, where people also note passwords. So it is never stored, and is read again if needed. */
 const withoutDescriptions = (reading: Reading): Reading =>
@@ -92,6 +97,7 @@ export class DeviceCache {
 
   #keep(shelf: Shelf<Reading>, key: string, reading: Reading): Reading {
     this.#readings.set(key, reading);
+    if (reading.kind === "device") keys.set(reading.device, key);
     if (shelf.get(key) || (reading.kind === "device" && holdsSecrets(reading.device))) return reading;
     shelf.set(key, withoutDescriptions(reading));
     return reading;

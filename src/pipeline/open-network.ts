@@ -10,6 +10,7 @@ import type { Caveats } from "../report/spec.ts";
 import type { Simulator } from "../routing/simulator.ts";
 import { DeviceCache } from "./device-cache.ts";
 import { openFolder } from "./folder.ts";
+import { withCachedKeys } from "./key-cache.ts";
 import { mineDestinations } from "./mine-in-time.ts";
 import { cutoffOf, openSpec, type RunOptions, requireConfigs } from "./run.ts";
 import { loadSettings } from "./settings.ts";
@@ -54,7 +55,7 @@ export const uncheckedOf = ({ devices, unread }: NetworkFiles, simulator: Simula
 /** A spec with every class mined. */
 export async function mineNetwork(files: NetworkFiles, options: RunOptions): Promise<Spec> {
   const spec = await openSpec(files, options);
-  await mineDestinations(spec, spec.destinations(), options, true);
+  await withCachedKeys(spec, options.cache, () => mineDestinations(spec, spec.destinations(), options, true));
   return spec;
 }
 
