@@ -73,9 +73,9 @@ const addStats = (a: Stats, b: Stats): Stats =>
 /** A change, and the classes that must be mined to compare its sides. */
 async function openComparison(old: NetworkFiles, now: NetworkFiles, options: RunOptions) {
   const change = await openChange(old, now, options);
-  const { store, base, head } = change;
+  const { store, before, base, head } = change;
   const diff = new SpecDiff(base, head);
-  const affected = await withCachedKeys(base, options.cache, () =>
+  const affected = await withCachedKeys(base, before, options.cache, () =>
     base === head ? [] : (head.clock.attempt("comparison", () => diff.affected()) ?? []),
   );
 

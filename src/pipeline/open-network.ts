@@ -55,7 +55,7 @@ export const uncheckedOf = ({ devices, unread }: NetworkFiles, simulator: Simula
 /** A spec with every class mined. */
 export async function mineNetwork(files: NetworkFiles, options: RunOptions): Promise<Spec> {
   const spec = await openSpec(files, options);
-  await withCachedKeys(spec, options.cache, () => mineDestinations(spec, spec.destinations(), options, true));
+  await withCachedKeys(spec, files, options.cache, () => mineDestinations(spec, spec.destinations(), options, true));
   return spec;
 }
 

@@ -13,7 +13,7 @@ async function keysOf(configs, dir, { k = 2, edit = (files) => files } = {}) {
   const options = { cache, jobs: 1, k };
   const spec = await openSpec(edit(await openNetwork(folderOf(configs), undefined, options)), options);
   const worked = vi.spyOn(spec.miner, "keyOf");
-  const keys = await withCachedKeys(spec, cache, () =>
+  const keys = await withCachedKeys(spec, spec.network, cache, () =>
     spec.destinations().flatMap(({ traffic }) => traffic.map(({ trafficClass }) => spec.keyOf(trafficClass))),
   );
   await cache.save();
