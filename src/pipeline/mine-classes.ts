@@ -1,6 +1,7 @@
 /** Mines classes on this thread, and on more once the work left is worth their start. */
 
 import { setImmediate } from "node:timers/promises";
+import { serialize } from "node:v8";
 import { addEffort } from "../mining/effort.ts";
 import type { Spec } from "../mining/spec.ts";
 import type { TrafficClass } from "../network/traffic.ts";
@@ -12,6 +13,8 @@ import type { Batch, WorkerSetup } from "./worker.ts";
 const WORTH_WORKERS_MS = 700;
 /** The first classes run cold, and say little about the rest. */
 const WARM_UP_MS = 250;
+/** Classes times nodes. So much is worth workers whatever the pace, and they need not wait for it to be known. */
+const LARGE = 250_000;
 const SLICE_MS = 20;
 const BATCH_MS = 40;
 /** A worker gets more only between this thread's slices, and must not run out before. */
@@ -25,6 +28,8 @@ export async function mineClasses(spec: Spec, classes: readonly TrafficClass[], 
   const total = queue.length;
   let done = 0;
   const backlog: Backlog = { classes: queue, front: 0, back: total, done: 0 };
+  const isLarge = total * spec.network.nodes.length > LARGE;
+  let each = 0;
   let stopWorkers: (() => void) | undefined;
   let stopHelpers: (() => void) | undefined;
   const started = performance.now();
@@ -44,14 +49,14 @@ export async function mineClasses(spec: Spec, classes: readonly TrafficClass[], 
       options.onProgress?.(Math.min(done + backlog.done, total), total);
       // Classes of a kind come together, so the latest say most about the next.
       if (now - latest.at >= WARM_UP_MS) [earlier, latest] = [latest, { at: now, done }];
-      const each = (now - earlier.at) / (done - earlier.done);
+      each = (now - earlier.at) / (done - earlier.done);
       const left = now - started > WARM_UP_MS ? each * (backlog.back - backlog.front) : 0;
       // On a busy machine a worker's start is as much slower as the mining is.
       const { user, system } = process.cpuUsage(usedBefore);
       const share = Math.min(1, (user + system) / 1000 / (now - started));
-      const isWarm = (now - started) * share > WARM_UP_MS;
-      if (isWarm && left * share > WORTH_WORKERS_MS && options.jobs > 1 && options.workerFile)
-        stopWorkers ??= await startWorkers(spec, backlog, options, Math.ceil(BATCH_MS / each));
+      const isLong = (now - started) * share > WARM_UP_MS && left * share > WORTH_WORKERS_MS;
+      if ((isLarge || isLong) && options.jobs > 1 && options.workerFile)
+        stopWorkers ??= await startWorkers(spec, backlog, options, () => Math.ceil(BATCH_MS / each));
       if (options.helpers && left / options.jobs > options.helpers.worthMs)
         stopHelpers ??= askHelpers(spec, backlog, options.helpers, each);
       if (stopWorkers ?? stopHelpers) await setImmediate();
@@ -65,12 +70,18 @@ export async function mineClasses(spec: Spec, classes: readonly TrafficClass[], 
 }
 
 /** Returns the function that stops them. */
-async function startWorkers(spec: Spec, backlog: Backlog, options: RunOptions, batchSize: number): Promise<() => void> {
+async function startWorkers(
+  spec: Spec,
+  backlog: Backlog,
+  options: RunOptions,
+  batchSize: () => number,
+): Promise<() => void> {
   const { Piscina } = await import("piscina");
   const jobs = spec.miner.loop.effort.work.solver.steps > 0 ? Math.min(options.jobs, SOLVER_THREADS) : options.jobs;
   const threads = Math.min(jobs - 1, backlog.back - backlog.front);
   const { devices, cabling, fixed } = spec.network;
-  const workerData: WorkerSetup = { devices, cabling, fixed, options: spec.miner.options };
+  // As an object, it would be encoded again for each thread.
+  const workerData = serialize({ devices, cabling, fixed, options: spec.miner.options } satisfies WorkerSetup);
   const pool = new Piscina<TrafficClass[], Batch>({
     filename: options.workerFile,
     minThreads: threads,
@@ -80,7 +91,7 @@ async function startWorkers(spec: Spec, backlog: Backlog, options: RunOptions, b
   });
   const feed = async () => {
     while (backlog.back > backlog.front) {
-      const batch = takeBatch(backlog, batchSize);
+      const batch = takeBatch(backlog, batchSize());
       const { results, effort } = await pool.run(batch);
       if (batch.every((one) => spec.store.get(spec.keyOf(one)))) continue;
       addEffort(spec.miner.loop.effort, effort);

@@ -1,4 +1,5 @@
 /** A mining thread. */
+import { deserialize } from "node:v8";
 import { workerData } from "node:worker_threads";
 import { type Effort, noEffort } from "../mining/effort.ts";
 import { Miner, type MiningOptions } from "../mining/miner.ts";
@@ -17,7 +18,7 @@ export interface Batch {
   readonly effort: Effort;
 }
 
-const { devices, cabling, fixed, options } = workerData as WorkerSetup;
+const { devices, cabling, fixed, options } = deserialize(workerData) as WorkerSetup;
 const miner = new Miner(buildNetwork(devices, fixed, cabling), options);
 
 export default (classes: readonly TrafficClass[]): Batch => {
