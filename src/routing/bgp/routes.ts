@@ -34,6 +34,8 @@ export class BgpRoutes implements Protocol {
   private readonly upstream: Upstream;
   /** Whether the same routes are originated in every scenario. */
   private readonly steady: boolean;
+  /** By node, where all sessions are transparent: it installs its best learnt route, and no other. */
+  private readonly takesOneArc: Uint8Array | undefined;
   private loopFree: Uint8Array | undefined = undefined;
   private examined: Dispute | undefined = undefined;
 
@@ -58,6 +60,7 @@ export class BgpRoutes implements Protocol {
     const follows = context.shortcuts && !contested && plan.oneStableState && plan.conditions.length === 0;
     const pace = repairable ? "repairs" : follows && plan.yielding.length === 0 ? "on-demand" : "whole";
     this.exchange = new Exchange(context, plan, [...this.originators.values()], originations, pace);
+    this.takesOneArc = context.shortcuts && plan.shape !== "policy" ? this.singlePaths() : undefined;
     this.visited = new Int32Array(this.graph.speakers.length);
     this.upstream = new Upstream(context, plan, this.exchange, this.originators, originations);
   }
@@ -117,10 +120,12 @@ export class BgpRoutes implements Protocol {
   }
 
   forward(node: number, hops: HopList, ties: boolean): void {
-    const speaker = this.speaker(node);
+    const speaker = this.graph.speakerAt[node] as Speaker;
     const best = this.exchange.bestOf(speaker);
-    if (!best || distanceOf(speaker, best) >= UNREACHABLE) return;
-    if (!best.session) hops.push(DISCARDED);
+    if (!best) return;
+    if (best.arc >= 0 && this.takesOneArc?.[node] && !ties && !hops.addresses) hops.push(best.arc);
+    else if (distanceOf(speaker, best) >= UNREACHABLE) return;
+    else if (!best.session) hops.push(DISCARDED);
     else if (!ties && !isMultipath(speaker, best)) this.forwardRoute(node, best, hops);
     else for (const route of this.installed(speaker, best, ties)) this.forwardRoute(node, route, hops);
   }

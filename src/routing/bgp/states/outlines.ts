@@ -101,6 +101,8 @@ export class Outlines {
   readonly heldBy: readonly Outline[][];
   /** By session, and after those by speaker for its own routes. */
   private readonly bySource: (Outline[] | undefined)[];
+  /** By transparent session, what it last made of a learnt route. */
+  private readonly lastOver: ({ sent: BgpRoute; extension: Extension } | undefined)[];
   private readonly guesser: Guesser;
   private readonly isRead: (community: Community) => boolean;
 
@@ -112,6 +114,7 @@ export class Outlines {
     private readonly allowance: Allowance,
   ) {
     this.bySource = new Array(plan.carries.length + plan.holds.length).fill(undefined);
+    this.lastOver = new Array(plan.carries.length).fill(undefined);
     this.heldBy = context.network.bgp.speakers.map(() => []);
     const carrying = context.network.bgp.sessions.filter(({ id }) => feeds[id]);
     this.isRead = readersOf(carrying.map(({ id }) => plan.policies[id] as SessionPolicy));
@@ -172,10 +175,19 @@ export class Outlines {
   private extend(sent: BgpRoute, session: Session, extensions: Extension[]): void {
     const policy = this.plan.policies[session.id];
     if (!this.feeds[session.id] || !policy || policy.generated) return;
+    const isReset = policy.transparent && passesLittleOn(sent, session);
+    const last = isReset ? this.lastOver[session.id] : undefined;
+    if (last && last.sent.origin === sent.origin && areSame(last.sent.communities, sent.communities)) {
+      extensions.push(last.extension);
+      return;
+    }
     do {
       const route = receive(session, sent, policy, this.guesser);
       const adds = route && !session.sending.removePrivateAs ? lengthOf(route) - lengthOf(sent) : undefined;
-      if (route) extensions.push({ to: this.of(session.to, route), adds });
+      if (!route) continue;
+      const extension = { to: this.of(session.to, route), adds };
+      extensions.push(extension);
+      if (isReset) this.lastOver[session.id] = { sent, extension };
     } while (this.guesser.turn() && this.allowance.spend(COST_OF_OUTLINE));
   }
 }
@@ -197,5 +209,11 @@ const fits = (outline: BgpRoute, whole: BgpRoute, communities: readonly Communit
   outline.port === whole.port &&
   outline.label?.rd === whole.label?.rd &&
   outline.path?.segment === firstAs(whole.path) &&
-  outline.communities.length === communities.length &&
-  (communities.length === 0 || communities.every((community, i) => community === outline.communities[i]));
+  areSame(outline.communities, communities);
+
+const areSame = (a: readonly Community[], b: readonly Community[]): boolean =>
+  a.length === b.length && (a.length === 0 || a.every((community, i) => community === b[i]));
+
+/** Whether a transparent session would not refuse the route as a loop, and keep just its origin code and communities. */
+const passesLittleOn = (sent: BgpRoute, { peering, receiver }: Session): boolean =>
+  sent.session !== undefined && sent.session.peering !== peering && sent.path?.segment !== receiver?.asn;
