@@ -65,10 +65,13 @@ export class HotLinks {
   of(source: number, more: number): Support {
     if (this.gateways.length > 0) this.gateways.length = 0;
     this.support.k = this.forwarding.scenario.failures.length + more;
-    const tied =
-      !this.forwarding.steering && this.graph.paths(source) > (this.usesTies ? 0 : 1) && this.ties.paths(source) > 0;
-    if (!tied && this.scope.onePath?.[source]) this.addOnlyPath(source);
-    else if (!tied || !this.addForTies(source, more)) this.addEverythingOnPaths(source, more);
+    const { scenario, steering } = this.forwarding;
+    // After a failure, finding all of such a source's tied paths again costs more than it spares.
+    if (this.scope.onePath?.[source] && (!this.usesTies || scenario.failed.length > 0)) this.addOnlyPath(source, more);
+    else {
+      const tied = !steering && this.graph.paths(source) > (this.usesTies ? 0 : 1) && this.ties.paths(source) > 0;
+      if (!tied || !this.addForTies(source, more)) this.addEverythingOnPaths(source, more);
+    }
     const { series } = this.scope;
     if (series?.sources[source]) this.keepLastOfSeries(source, series.joints);
     return this.support;
@@ -114,10 +117,22 @@ export class HotLinks {
     wires.size = kept;
   }
 
-  private addOnlyPath(source: number): void {
-    const { first, hops, headOf } = this.graph;
+  /** Only waypoints are open. Beyond the last of them, any tied path will do. */
+  private addOnlyPath(source: number, more: number): void {
+    const { ledger, graph, ties, behaviours } = this;
+    const { first, hops, headOf, routerOf } = graph;
     const support = this.support.clear();
-    for (let arc = hops.items[first[source]]; arc >= 0; arc = hops.items[first[headOf[arc]]]) support.addArc(arc);
+    const ahead = this.usesTies ? new Set<Claim>() : undefined;
+    const start = ledger.first[source];
+    for (let i = start; ahead && i < start + ledger.openCount[source]; i++) ahead.add(ledger.claims[ledger.open[i]]);
+    for (let arc = hops.items[first[source]]; arc >= 0; arc = hops.items[first[headOf[arc]]]) {
+      support.addArc(arc);
+      const node = headOf[arc];
+      if (!ahead?.delete(routerOf[node]) || ahead.size > 0) continue;
+      if (ties.paths(node) === 0 || behaviours.of(node) === UNKNOWN || behaviours.gateways.length > 0) continue;
+      this.spare(node, more, false);
+      return;
+    }
   }
 
   /**
