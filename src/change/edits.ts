@@ -124,6 +124,12 @@ function replace(removed: readonly BaseSibling[], added: readonly HeadSibling[])
 }
 
 function weaveGroup(group: Group): void {
+  // Nearly all groups are one statement that has stayed.
+  if (group.base.length === 1 && group.head.length === 1 && textOf(group.base) === textOf(group.head)) {
+    weaveChildren(group.base, group.head);
+    group.head[0].twin = group.base[0];
+    return;
+  }
   const base = unitsOf(group.base);
   const head = unitsOf(group.head);
   const pairs = commonSubsequence(base.map(textOf), head.map(textOf));
@@ -173,16 +179,14 @@ function weave(baseBlocks: readonly Block[], headBlocks: readonly Block[]): Cell
   // A statement that matters on one side only, as a list does once something uses it, has not been edited.
   const relevantTexts = new Set<string>();
   for (const { statement } of [...base.flat(), ...head]) if (isRelevant(statement)) relevantTexts.add(statement.text);
-  const groups = new Map<string, Group>();
-  const groupOf = ({ statement }: Sibling): Group | undefined => {
-    if (!relevantTexts.has(statement.text)) return undefined;
-    const key = groupKey(statement);
-    if (!groups.has(key)) groups.set(key, { base: [], head: [] });
-    return groups.get(key);
-  };
-  for (const sibling of base.flat()) groupOf(sibling)?.base.push(sibling);
-  for (const sibling of head) groupOf(sibling)?.head.push(sibling);
-  for (const group of groups.values()) weaveGroup(group);
+  const grouped = <T extends Sibling>(siblings: readonly T[]) =>
+    groupBy(
+      siblings.filter(({ statement }) => relevantTexts.has(statement.text)),
+      ({ statement }) => groupKey(statement),
+    );
+  const [baseGroups, headGroups] = [grouped(base.flat()), grouped(head)];
+  for (const [key, own] of baseGroups) weaveGroup({ base: own, head: headGroups.get(key) ?? [] });
+  for (const [key, own] of headGroups) if (!baseGroups.has(key)) weaveGroup({ base: [], head: own });
 
   // A group that is new to the base follows the sibling that it follows in the head, and stays together.
   const start: Cell[] = [];
@@ -190,7 +194,7 @@ function weave(baseBlocks: readonly Block[], headBlocks: readonly Block[]): Cell
   for (const sibling of head) {
     if (sibling.twin) latest = sibling.twin.after;
     if (!sibling.cells) continue;
-    if (!sibling.target) for (const member of groupOf(sibling)?.head ?? []) member.target = latest;
+    if (!sibling.target) for (const member of headGroups.get(groupKey(sibling.statement)) ?? []) member.target = latest;
     latest = sibling.target ?? latest;
     latest.push(...sibling.cells);
   }

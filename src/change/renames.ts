@@ -7,8 +7,14 @@ import { kindOf, nameOf, type Statement } from "../model/statement.ts";
 type Renames = ReadonlyMap<string, string>;
 
 const thingsOf = ({ defines, uses = [] }: Statement): readonly string[] => (defines ? [defines, ...uses] : uses);
-const flatten = (statements: readonly Statement[]): Statement[] =>
-  statements.flatMap((statement) => [statement, ...flatten(statement.children)]);
+
+function flatten(statements: readonly Statement[], all: Statement[] = []): Statement[] {
+  for (const statement of statements) {
+    all.push(statement);
+    flatten(statement.children, all);
+  }
+  return all;
+}
 
 function respell(text: string, names: ReadonlyMap<string, string>): string {
   return text.replace(/\S+/g, (word) => names.get(word) ?? word);
@@ -33,7 +39,7 @@ function mentions(statements: readonly Statement[], things: ReadonlySet<string>)
 
 /** Pairs what only the base mentions with what only the head does, those with the most lines in common first. */
 function findRenames(base: readonly Statement[], head: readonly Statement[]): Renames {
-  const sides = [base, head].map(flatten);
+  const sides = [flatten(base), flatten(head)];
   const named = sides.map((side) => new Set(side.flatMap(thingsOf)));
   // A line that was not understood may use a name in a way that is not known.
   const doubted = new Set(sides.flat().flatMap((statement) => (statement.doubt ? thingsOf(statement) : [])));

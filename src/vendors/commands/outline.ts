@@ -6,6 +6,8 @@ import type { Entry } from "./interpreter.ts";
 import { keywordsOf, maskLine } from "./masking.ts";
 import { type Doubt, noteDoubt } from "./words.ts";
 
+const NO_CHILDREN: readonly Statement[] = [];
+
 /** Turns the interpreter's records into statements, with what conversion found added by line. */
 export function toStatements<Config>(
   dialect: Dialect<Config>,
@@ -43,13 +45,13 @@ export function toStatements<Config>(
         display: maskLine(entry, keywords),
         // A line such as a key chain's is irrelevant only until a gap uses it.
         outcome: doubt && entry.outcome === "irrelevant" ? "modelled" : entry.outcome,
-        ...(doubt && { doubt }),
-        ...(doubt && !doubts.has(entry) && { editsOnly: true }),
-        ...(slot && { slot }),
-        ...(sequence && { sequence }),
-        ...(defines && { defines }),
-        ...(uses && { uses: [...new Set(uses)] }),
-        children: convert(entry.children),
+        doubt: doubt || undefined,
+        editsOnly: doubt && !doubts.has(entry) ? true : undefined,
+        slot: slot || undefined,
+        sequence,
+        defines: defines || undefined,
+        uses: uses && [...new Set(uses)],
+        children: entry.children.length > 0 ? convert(entry.children) : NO_CHILDREN,
       };
     });
   }
