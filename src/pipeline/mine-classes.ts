@@ -25,6 +25,8 @@ const SOLVER_THREADS = 4;
 export async function mineClasses(spec: Spec, classes: readonly TrafficClass[], options: RunOptions): Promise<void> {
   const isMissing = (trafficClass: TrafficClass) => !spec.store.get(spec.keyOf(trafficClass));
   const queue = [...new Map(classes.filter(isMissing).map((one) => [spec.keyOf(one), one])).values()];
+  // One router's classes try the same scenarios, and a thread remembers what the underlay does in those.
+  queue.sort((a, b) => (a.attached[0] ?? 0) - (b.attached[0] ?? 0));
   const total = queue.length;
   let done = 0;
   const backlog: Backlog = { classes: queue, front: 0, back: total, done: 0 };
@@ -47,7 +49,7 @@ export async function mineClasses(spec: Spec, classes: readonly TrafficClass[], 
       const now = performance.now();
       if (now - sliceStarted < SLICE_MS) continue;
       options.onProgress?.(Math.min(done + backlog.done, total), total);
-      // Classes of a kind come together, so the latest say most about the next.
+      // The compiler warms up, so the latest classes say most about the next.
       if (now - latest.at >= WARM_UP_MS) [earlier, latest] = [latest, { at: now, done }];
       each = (now - earlier.at) / (done - earlier.done);
       const left = now - started > WARM_UP_MS ? each * (backlog.back - backlog.front) : 0;
