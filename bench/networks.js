@@ -109,9 +109,10 @@ export function ibgpBackbone(count) {
 
 /**
  * A three-tier Clos fabric of switches with this many ports, numbered as RFC 7938 §5.2.1 has it. With `singlePaths`,
- * each switch has an AS of its own and no multipath, so that router IDs choose its path.
+ * each switch has an AS of its own and no multipath, so that router IDs choose its path. They rise from the spines to the
+ * leaves, unless `shuffled`.
  */
-export function bgpFabric(ports, { singlePaths = false } = {}) {
+export function bgpFabric(ports, { singlePaths = false, shuffled = false } = {}) {
   const half = ports / 2;
   const names = Array.from({ length: half * half }, (_, i) => `spine${i}`);
   const ases = names.map(() => 65534);
@@ -129,8 +130,9 @@ export function bgpFabric(ports, { singlePaths = false } = {}) {
   return Object.fromEntries(
     build(names, links).map((router) => {
       const hosts = router.name.startsWith("leaf");
+      const id = shuffled ? (router.id * 7919 + 13) % 4093 : router.id;
       const choice = singlePaths
-        ? [` bgp router-id 10.255.${router.id >> 8}.${router.id & 255}`]
+        ? [` bgp router-id 10.255.${id >> 8}.${id & 255}`]
         : [" maximum-paths 32", " bgp bestpath as-path multipath-relax"];
       const bgp = [`router bgp ${asOf(router)}`, ...choice];
       return config(router, {

@@ -75,6 +75,7 @@ withFolders((folder) => {
     ["iBGP backbone, 40 routers", ibgpBackbone(40), 2],
     ["eBGP fabric, 320 routers", bgpFabric(16), 3],
     ["eBGP fat tree, 500 routers", fatTree, 3],
+    ["The same, router IDs in no order", bgpFabric(20, { singlePaths: true, shuffled: true }), 3],
     ["EVPN fabric, 16 leaves", evpnFabric(16), 2],
     ["Switched fabric, 370 switches", switchedFabric(), 12],
   ];
@@ -86,9 +87,10 @@ withFolders((folder) => {
   const large = [
     ["OSPF WAN, 750 routers", ospfWan(750), 3],
     ["eBGP WAN, 750 routers", ebgpWan(750), 3],
-    ["iBGP backbone, 160 routers", ibgpBackbone(160), 2],
-    ["EVPN fabric, 32 leaves", evpnFabric(32), 2],
+    ["iBGP backbone, 320 routers", ibgpBackbone(320), 2],
+    ["EVPN fabric, 64 leaves", evpnFabric(64), 2],
     ["eBGP fat tree, 980 routers", bgpFabric(28, { singlePaths: true }), 3],
+    ["eBGP fat tree, 2,000 routers", bgpFabric(40, { singlePaths: true }), 3],
   ];
   console.table(large.map(([name, configs, k]) => scaling(name, folder(name, configs), k)));
 });
