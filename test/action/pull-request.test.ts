@@ -216,7 +216,7 @@ test("a push fills the cache, and a pull request reads it", async () => {
 
 test("the bundle's mining threads start", () => {
   const script = `
-    const workerData = { devices: [], fixed: { up: new Set(), down: new Set() }, options: { k: 1 } };
+    const workerData = require("node:v8").serialize({ devices: [], fixed: {}, options: { k: 1 } });
     const pool = new (require("./piscina.cjs").Piscina)({ filename: require.resolve("./worker.cjs"), workerData, maxThreads: 1 });
     pool.run([]).then(({ results }) => { console.log(JSON.stringify(results)); return pool.destroy(); });`;
   expect(execFileSync(NODE, ["-e", script], { cwd: join(dir, "action-dist"), encoding: "utf8" })).toBe("[]\n");

@@ -24,7 +24,7 @@ test("the Action's bundle solves on a thread, with no node_modules", () => {
   execFileSync(process.execPath, ["scripts/build-action.js", dist]);
   const options = { k: 2, engine: "smt", maxScenarios: DEFAULT_MAX_SCENARIOS, effort: {} };
   const [{ trafficClass }] = specOf(CONFIGS).destinations()[0].traffic;
-  const input = serialize({ workerData: { devices: devicesOf(CONFIGS), fixed: {}, options }, trafficClass });
+  const input = serialize({ workerData: serialize({ devices: devicesOf(CONFIGS), fixed: {}, options }), trafficClass });
   const script = `
     const { workerData, trafficClass } = require("node:v8").deserialize(require("node:fs").readFileSync(0));
     const pool = new (require("./piscina.cjs").Piscina)({ filename: require.resolve("./worker.cjs"), workerData, maxThreads: 1 });
