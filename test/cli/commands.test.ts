@@ -175,7 +175,7 @@ describe("mine, routes and trace", () => {
 
   test("threads give the result of one thread", () => {
     const dir = folderOf(ospfWan(260));
-    const run = (jobs) => respec("mine", dir, "--format", "summary", "--jobs", jobs).json();
+    const run = (jobs) => respec("mine", dir, "--format", "summary", "--engine", "search", "--jobs", jobs).json();
     expect(run("3")).toEqual(run("1"));
   });
 
