@@ -10,7 +10,7 @@ import type { RunOptions } from "./run.ts";
 import type { Batch, WorkerSetup } from "./worker.ts";
 
 /** A worker must load the program, rebuild the network and warm up its compiler before it helps. */
-const WORTH_WORKERS_MS = 700;
+const WORTH_WORKERS_MS = 1500;
 /** The first classes run cold, and say little about the rest. */
 const WARM_UP_MS = 250;
 /** Classes times nodes. So much is worth workers whatever the pace, and they need not wait for it to be known. */

@@ -174,8 +174,9 @@ describe("mine, routes and trace", () => {
   });
 
   test("threads give the result of one thread", () => {
-    const dir = folderOf(ospfWan(260));
-    const run = (jobs) => respec("mine", dir, "--format", "summary", "--engine", "search", "--jobs", jobs).json();
+    const dir = folderOf(ospfWan(510));
+    const run = (jobs) =>
+      respec("mine", dir, "-k", "1", "--format", "summary", "--engine", "search", "--jobs", jobs).json();
     expect(run("3")).toEqual(run("1"));
   });
 
