@@ -3,7 +3,7 @@
 import type { Cabling } from "../model/cabling.ts";
 import { groupBy } from "../model/collections.ts";
 import type { Device } from "../model/device.ts";
-import type { Statement } from "../model/statement.ts";
+import { flatten, type Statement } from "../model/statement.ts";
 import type { Inventory } from "../network/network.ts";
 import { meaningOf } from "../routing/meaning.ts";
 import { readStatements } from "../vendors/registry.ts";
@@ -33,8 +33,7 @@ export interface Step {
   readonly cables?: readonly CableEdit[];
 }
 
-export const descendants = (statement: Statement | undefined): Statement[] =>
-  statement ? [statement, ...statement.children.flatMap(descendants)] : [];
+export const descendants = (statement: Statement | undefined): Statement[] => (statement ? flatten([statement]) : []);
 
 export class Changeset {
   readonly steps: readonly Step[];

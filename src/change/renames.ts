@@ -1,20 +1,12 @@
 /** Gives the base's lists, policies and groups the names that they have in the head, so that only real edits remain. */
 
 import { append, groupBy } from "../model/collections.ts";
-import { kindOf, nameOf, type Statement } from "../model/statement.ts";
+import { flatten, kindOf, nameOf, type Statement } from "../model/statement.ts";
 
 /** Things are spelt as in `Statement.defines`. */
 type Renames = ReadonlyMap<string, string>;
 
 const thingsOf = ({ defines, uses = [] }: Statement): readonly string[] => (defines ? [defines, ...uses] : uses);
-
-function flatten(statements: readonly Statement[], all: Statement[] = []): Statement[] {
-  for (const statement of statements) {
-    all.push(statement);
-    flatten(statement.children, all);
-  }
-  return all;
-}
 
 function respell(text: string, names: ReadonlyMap<string, string>): string {
   return text.replace(/\S+/g, (word) => names.get(word) ?? word);

@@ -25,6 +25,15 @@ export interface Statement {
   readonly children: readonly Statement[];
 }
 
+/** The statements and all under them, each before its children. */
+export function flatten(statements: readonly Statement[], all: Statement[] = []): Statement[] {
+  for (const statement of statements) {
+    all.push(statement);
+    flatten(statement.children, all);
+  }
+  return all;
+}
+
 /** The two parts of what a statement defines or uses: its kind, a space, and its name. */
 export const kindOf = (thing: string): string => thing.slice(0, thing.indexOf(" "));
 export const nameOf = (thing: string): string => thing.slice(thing.indexOf(" ") + 1);

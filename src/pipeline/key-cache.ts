@@ -16,8 +16,9 @@ export async function withCachedKeys<T>(
   cache: Cache,
   work: () => T | Promise<T>,
 ): Promise<T> {
+  if (!cache.persists) return work();
   const sources = devices.map(parsedFrom);
-  if (!cache.persists || sources.includes(undefined)) return work();
+  if (sources.includes(undefined)) return work();
   const shelf = await cache.shelf<ClassKeys>(`keys ${familyOf(devices.map(({ name }) => name))}`);
   const identity = digest(serialize([sources, cabling, spec.network.fixed, spec.miner.settings]));
   const stored = shelf.get(identity);

@@ -57,8 +57,9 @@ export class BgpRoutes implements Protocol {
     const settlesAlike = plan.oneStableState && !plan.usesUnderlay && !plan.medsDiffer && isSimple;
     const repairable = context.shortcuts && !contested && this.steady && settlesAlike;
     // Conditions read the routes of other prefixes, which may read this one's.
-    const follows = context.shortcuts && !contested && plan.oneStableState && plan.conditions.length === 0;
-    const pace = repairable ? "repairs" : follows && plan.yielding.length === 0 ? "on-demand" : "whole";
+    const standsAlone = plan.conditions.length === 0 && plan.yielding.length === 0;
+    const follows = context.shortcuts && !contested && plan.oneStableState && standsAlone;
+    const pace = repairable ? "repairs" : follows ? "on-demand" : "whole";
     this.exchange = new Exchange(context, plan, [...this.originators.values()], originations, pace);
     this.takesOneArc = context.shortcuts && plan.shape !== "policy" ? this.singlePaths() : undefined;
     this.visited = new Int32Array(this.graph.speakers.length);
@@ -120,7 +121,7 @@ export class BgpRoutes implements Protocol {
   }
 
   forward(node: number, hops: HopList, ties: boolean): void {
-    const speaker = this.graph.speakerAt[node] as Speaker;
+    const speaker = this.speaker(node);
     const best = this.exchange.bestOf(speaker);
     if (!best) return;
     if (best.arc >= 0 && this.takesOneArc?.[node] && !ties && !hops.addresses) hops.push(best.arc);
